@@ -1,0 +1,1 @@
+"""Statistics and reports: a DataFrame in, a result out."""

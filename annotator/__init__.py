@@ -1,0 +1,1 @@
+"""The Django app: from essays to coded noun phrases."""

@@ -1,0 +1,1 @@
+"""Wiring: settings, root URLs, WSGI, the Celery app and the `npcoder` command."""

@@ -1,0 +1,35 @@
+import pkgutil
+from importlib import import_module
+from typing import Any
+
+import click
+
+from analysis.errors import Refusal
+from annotator.site import commands
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        # A trailing underscore lets a module stand for a keyword such as `import`.
+        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in pkgutil.iter_modules(commands.__path__):
+            if module.name.rstrip("_") == cmd_name:
+                return import_module(f"{commands.__name__}.{module.name}").command
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(refusal.message) from refusal
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}.") from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="npcoder")
+def main() -> None:
+    """Code noun phrases in learner essays and analyse article use with MuPDAR."""

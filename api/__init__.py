@@ -1,0 +1,1 @@
+"""The REST API. The coding page is its first client."""
