@@ -1,0 +1,78 @@
+"""The only module that runs spaCy."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analysis.errors import Refusal
+from annotator.language.parse import Parse, Row
+from annotator.language.suggestions.lexicon import Lexicon
+from annotator.language.tidying import Passage, passages
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+_PASSAGES_AT_ONCE = 64
+_COLUMNS = ["IDX", "LENGTH", "TAG", "POS", "LEMMA", "HEAD", "DEP", "SENT_START"]
+_loading = threading.Lock()
+
+
+class Pipeline:
+    def __init__(self, model: Path | str) -> None:
+        import spacy
+
+        try:
+            self._nlp = spacy.load(model, exclude=["ner", "senter"])
+        except (OSError, ValueError) as error:
+            raise Refusal(
+                f"The language model at {model} could not be loaded. If it is damaged, delete it and try "
+                f"again. spaCy said: {str(error).strip().splitlines()[0]}",
+                code="model_unusable",
+            ) from error
+        meta = self._nlp.meta
+        self.name = f"{meta['lang']}_{meta['name']}-{meta['version']}"
+        self.lexicon = Lexicon(self._vector)
+        self._busy = threading.RLock()  # spaCy writes to its vocabulary as it parses
+
+    def parse(self, texts: Sequence[str]) -> list[Parse]:
+        essays = [passages(text) for text in texts]
+        seen = (passage.text for essay in essays for passage in essay)
+        parses = []
+        with self._busy:
+            docs = self._nlp.pipe(seen, batch_size=_PASSAGES_AT_ONCE)
+            for text, essay in zip(texts, essays, strict=True):
+                rows: list[Row] = []
+                for passage, doc in zip(essay, islice(docs, len(essay)), strict=True):
+                    rows += self._rows(doc, passage, text, first=len(rows))
+                parses.append(Parse(text, rows, self.name))
+        return parses
+
+    def _rows(self, doc: "Doc", passage: Passage, text: str, *, first: int) -> Iterator[Row]:
+        strings, origins = doc.vocab.strings, passage.origins
+        table = doc.to_array(_COLUMNS)
+        heads = table[:, _COLUMNS.index("HEAD")].astype("int64").tolist()
+        for i, (at, length, tag, pos, lemma_id, _, dep, opens) in enumerate(table.tolist()):
+            start, end, lemma = origins[at], origins[at + length], strings[lemma_id]
+            if end - start != length:  # the parser saw a stand-in
+                lemma = "a" if lemma == "the" else text[start:end]
+            yield start, end, strings[tag], strings[pos], lemma, first + i + heads[i], strings[dep], opens == 1
+
+    def _vector(self, word: str) -> Sequence[float] | None:
+        from spacy.strings import hash_string
+
+        vectors = self._nlp.vocab.vectors
+        row = vectors.key2row.get(hash_string(word))
+        return None if row is None else vectors.data[row]
+
+
+def pipeline_for(model: Path | str) -> Pipeline:
+    with _loading:
+        return _load(model)
+
+
+@cache
+def _load(model: Path | str) -> Pipeline:
+    return Pipeline(model)

@@ -1,0 +1,109 @@
+"""What the parser sees: an essay as tidy passages, each character traceable to the unchanged text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+LONGEST_PASSAGE = 5000  # characters; the parser's memory grows with a passage's length
+
+# Every replacement here and below keeps the length, so that offsets hold.
+_PLAIN_MARKS = str.maketrans("’‘`´“”，．！？；：（）\u200b\ufeff", "''''\"\",.!?;:()  ")
+_LINE = re.compile(r"[^\n]+")
+_SENTENCE_END = re.compile(r"[.!?]['\")]*\s")
+_PLACEHOLDER = re.compile(r"\bANON_[A-Z]+_\d+")
+_SHOUTING = re.compile(r"\b[A-Z][A-Z']*\b(?:[^A-Za-z\n]+[A-Z][A-Z']*\b){3,}")
+_SENTENCE_INITIAL = re.compile(r"(?:^|[.!?]\s*)[a-z]|\bi\b")
+_EDITS = re.compile(
+    r"""(?P<space>\s{2,}|[^\S ])
+    | (?P<joined>[.](?<=[a-z]{2}[.])(?=[A-Za-z]+\b(?![./@]\w))(?!(?:com|org|net|edu|gov|html?|pdf|doc)\b)
+        | [,;!?)](?=[A-Za-z]) | [a-z](?=[(](?!s[)])))
+    | (?P<article>\b[Aa]n?(?=\s+["(]?\w)(?<![-/.'&][Aa]))""",
+    re.VERBOSE,
+)
+_AFTER_A_LABEL = re.compile(r"[^\s.!?:\"*)-]\s+$")
+_QUANTITY = re.compile(r"\s+(?:few|little|lot|bit)\b")
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    origins: list[int]  # for each character, and for the end, its offset in the essay
+
+
+def passages(essay: str) -> list[Passage]:
+    plain = essay.translate(_PLAIN_MARKS)
+    plain = _PLACEHOLDER.sub(lambda found: "Alex".ljust(len(found[0])), plain)
+    plain = _SHOUTING.sub(_in_sentence_case, plain)
+    return [
+        _tidied(plain, *piece)
+        for start, end in _paragraphs(plain)
+        for piece in _pieces(plain, start, end)
+        if plain[slice(*piece)].strip()
+    ]
+
+
+def _in_sentence_case(found: re.Match[str]) -> str:
+    lower = "".join(letter.lower() if letter.isascii() else letter for letter in found[0])
+    return _SENTENCE_INITIAL.sub(lambda initial: initial[0].upper(), lower)
+
+
+def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
+    """A line ends a paragraph unless the sentence seems to run on, as in hard-wrapped text."""
+    start = end = 0
+    previous = ""
+    for found in _LINE.finditer(text):
+        line = found[0].strip()
+        if not line:
+            continue
+        if not previous or not _runs_on(previous, line, after_blank=text.count("\n", end, found.start()) > 1):
+            yield start, end
+            start = found.start()
+        end, previous = found.end(), line
+    yield start, end
+
+
+def _runs_on(line: str, following: str, *, after_blank: bool) -> bool:
+    if line[-1] in ".!?:":
+        return False
+    if after_blank:  # double-spaced lines
+        return following[0].islower() and len(line) >= 50
+    return following[0].islower() or len(line) >= 50
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while end - start > LONGEST_PASSAGE:
+        limit = start + LONGEST_PASSAGE
+        stops = [found.end() for found in _SENTENCE_END.finditer(text, start, limit)]
+        cut = stops[-1] if stops else text.rfind(" ", start, limit) + 1 or limit
+        yield start, cut
+        start = cut
+    yield start, end
+
+
+def _tidied(text: str, start: int, end: int) -> Passage:
+    piece = text[start:end]
+    start += len(piece) - len(piece.lstrip())
+    piece = piece.strip()
+    parts: list[str] = []
+    origins: list[int] = []
+    done = 0
+    for found in _EDITS.finditer(piece):
+        first, last = found.span()
+        if found.lastgroup == "space":
+            new, new_origins = " ", [start + first]
+        elif found.lastgroup == "joined":
+            new, new_origins = found[0] + " ", [start + first, start + last]
+        elif _QUANTITY.match(piece, last) or (
+            found[0] == "A" and _AFTER_A_LABEL.search(piece, max(0, first - 3), first)
+        ):
+            continue
+        else:
+            # The parser sees “the” for every article, so which one was written decides no tag.
+            new, new_origins = "The" if found[0][0] == "A" else "the", [start + first] * 3
+        parts += piece[done:first], new
+        origins += range(start + done, start + first)
+        origins += new_origins
+        done = last
+    parts.append(piece[done:])
+    origins += range(start + done, start + len(piece) + 1)
+    return Passage("".join(parts), origins)
