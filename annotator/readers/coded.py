@@ -1,0 +1,177 @@
+"""A table with one coded noun phrase to a row, in the product's columns or the thesis's."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+from analysis.errors import Refusal
+from annotator.readers.columns import coded_columns, rename
+from annotator.readers.essay_table import essay_from_row, stable_id
+from annotator.readers.groups import language_name, proficiency_name
+from annotator.readers.reading import Reading
+from annotator.readers.records import CodedRecord, EssayRecord
+from annotator.readers.tables import Table
+from annotator.scheme import Field, Scheme
+from annotator.scheme.definition import fold
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_OFFSET = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
+_EMPTY = ("", "NA")  # R writes NA for an empty cell
+
+
+def holds_codes(header: Sequence[str], scheme: Scheme) -> bool:
+    """A table of essays may have a column called "number" or "form" too, so one field is not enough."""
+    fields = sum(scheme.field_spelled(name) is not None for name in header)
+    names = set(map(fold, header))
+    has_phrases = not names.isdisjoint({"npid", "phrase", "headstart"})
+    has_texts = not names.isdisjoint({"text", "essay", "essaytext", "fulltext"})
+    return fields >= 3 or (fields > 0 and (has_phrases or not has_texts))
+
+
+class CodedTable(Reading):
+    kind = "codes"
+
+    def __init__(self, table: Table, scheme: Scheme) -> None:
+        super().__init__(table.file_name, table.format)
+        self._table = table
+        self._scheme = scheme
+        known = coded_columns(scheme)
+        self._columns = rename(table.header, known, table.header_place)
+        self._other_columns = [name for name in self._columns if name not in known]
+        self._fields = [
+            (field, lru_cache(maxsize=256)(partial(_level_id, field)))
+            for field in scheme.fields
+            if field.name in self._columns
+        ]
+        if "l1" not in self._columns:
+            self.warn(table.header_place, "there is no “l1” column, so the writers have no first language.")
+
+    def essays(self) -> Iterator[EssayRecord]:
+        """Each essay once, as its first row describes it."""
+        seen = set()
+        for record in self.codes():
+            if (key := (record.essay.source, record.essay.essay_id)) not in seen:
+                seen.add(key)
+                yield record.essay
+
+    def codes(self) -> Iterator[CodedRecord]:
+        phrases_so_far: Counter[tuple[str, ...]] = Counter()
+        for number, cells in self._table.rows(self.warn):
+            row = dict(zip(self._columns, cells, strict=True))
+            place = self._table.place(number)
+            if not row.get("essay_id", "").strip() and not row.get("text"):
+                row["essay_id"] = _essay_id_without_text(row)
+            essay = essay_from_row(row, self._other_columns, place)
+            start, end = _span(row, "start", "end", place)
+            head_start, head_end = _span(row, "head_start", "head_end", place)
+            coder = row.get("coder", "").strip()
+            np_id = row.get("np_id", "").strip()
+            if not np_id and head_start is not None:
+                np_id = f"{essay.essay_id}:{head_start}"
+            elif not np_id:
+                key = (essay.source, essay.essay_id, coder)
+                phrases_so_far[key] += 1
+                np_id = f"{essay.essay_id}#{phrases_so_far[key]}"
+            yield CodedRecord(
+                essay=essay,
+                np_id=np_id,
+                start=start,
+                end=end,
+                head_start=head_start,
+                head_end=head_end,
+                left=row.get("left", ""),
+                phrase=row.get("phrase", ""),
+                right=row.get("right", ""),
+                values=self._values(row, place),
+                coder=coder,
+                place=place,
+            )
+
+    def _values(self, row: Mapping[str, str], place: str) -> dict[str, str]:
+        values = {}
+        for field, level_id_of in self._fields:
+            if level_id := level_id_of(row[field.name]):
+                values[field.id] = level_id
+            elif level_id is None:
+                raise _unknown_level(field, row[field.name], place)
+        for rule in self._scheme.dependencies:
+            level, cause = values.get(rule.field), values.get(rule.on_field)
+            if level and cause and (level == rule.level) != (cause in rule.on_levels):
+                field, other = self._scheme.by_id[rule.field], self._scheme.by_id[rule.on_field]
+                self.warn(
+                    place,
+                    f"{field.name} “{field.level_names[level]}” does not go with "
+                    f"{other.name} “{other.level_names[cause]}”. Both are kept as given.",
+                )
+        return values
+
+
+def normalise_codes(frame: "DataFrame", scheme: Scheme, file_name: str) -> "DataFrame":
+    """A table from `read_table`, with the scheme's names for its columns and levels."""
+    frame = frame.set_axis(rename(list(frame.columns), coded_columns(scheme), file_name), axis="columns")
+    spellers: dict[str, Callable[[str], str | None]] = {
+        "l1": language_name,
+        "proficiency": proficiency_name,
+        **{field.name: partial(_level_name, field) for field in scheme.fields},
+    }
+    fields = {field.name: field for field in scheme.fields}
+    for column in [name for name in frame.columns if name in spellers]:
+        names = {spelling: spellers[column](spelling) for spelling in frame[column].unique()}
+        for spelling, name in names.items():
+            if name is None:
+                row = (frame[column] == spelling).idxmax()
+                raise _unknown_level(fields[column], spelling, f"{file_name}, row {row}")
+        if any(spelling != name for spelling, name in names.items()):
+            frame[column] = frame[column].map(names)
+    return frame
+
+
+def _level_id(field: Field, spelling: str) -> str | None:
+    """Empty for an empty cell, and None for a spelling that is no level."""
+    if spelling.strip() and (level := field.level_spelled(spelling)):
+        return level.id
+    return "" if spelling.strip() in _EMPTY else None
+
+
+def _level_name(field: Field, spelling: str) -> str | None:
+    level_id = _level_id(field, spelling)
+    return field.level_names[level_id] if level_id else level_id
+
+
+def _unknown_level(field: Field, spelling: str, place: str) -> Refusal:
+    return Refusal(
+        f"{place}: “{spelling.strip()[:60]}” is not a level of {field.name}. "
+        f"Use one of: {', '.join(field.level_names.values())}.",
+        code="unknown_level",
+    )
+
+
+def _essay_id_without_text(row: Mapping[str, str]) -> str:
+    """A writer's rows on one topic are one essay. With no writer either, nothing ties two rows together."""
+    writer_id, topic = row.get("writer_id", "").strip(), row.get("topic", "").strip()
+    if writer_id:
+        return stable_id(writer_id, topic) if topic else writer_id
+    return stable_id(np_id) if (np_id := row.get("np_id", "").strip()) else stable_id(*row.values())
+
+
+def _span(row: Mapping[str, str], first: str, last: str, place: str) -> tuple[int | None, int | None]:
+    start, end = _offset(row, first, place), _offset(row, last, place)
+    if start is not None and end is not None and end <= start:
+        raise Refusal(f"{place}: {last} ({end}) must be greater than {first} ({start}).", code="bad_value")
+    return start, end
+
+
+def _offset(row: Mapping[str, str], column: str, place: str) -> int | None:
+    cell = row.get(column, "").strip()
+    if cell in _EMPTY:
+        return None
+    if match := _OFFSET.fullmatch(cell):
+        return int(match[1])
+    raise Refusal(
+        f"{place}: {column} is “{cell[:40]}”, but must be a whole number of characters, from 0.",
+        code="bad_value",
+    )

@@ -1,0 +1,53 @@
+"""One spelling for each first language and each level, so that a group is not split by its spellings.
+
+The result depends on the spelling alone, so that files imported on different days agree.
+"""
+
+import re
+from functools import lru_cache
+
+from annotator.scheme.definition import fold
+
+REFERENCE_LANGUAGE = "English"
+
+# A name, its ISO 639 codes, then other spellings that can mean no other language.
+_LANGUAGES = """
+Afrikaans af afr; Albanian sq sqi alb; Amharic am amh; Arabic ar ara; Armenian hy hye arm; Azerbaijani az aze;
+Basque eu eus baq; Belarusian be bel; Bengali bn ben bangla; Bosnian bs bos; Bulgarian bg bul;
+Burmese my mya bur; Cantonese yue; Catalan ca cat; Chinese zh zho chi cn chn 中文 中国語 汉语 漢語;
+Croatian hr hrv; Czech cs ces cze; Danish da dan; Dutch nl nld dut; English en eng ens 英語 英语;
+Estonian et est; Filipino fil; Finnish fi fin; French fr fra fre français; Galician gl glg;
+Georgian ka kat geo; German de deu ger deutsch; Greek el ell gre; Gujarati gu guj; Hausa ha hau;
+Hebrew he heb; Hindi hi hin; Hungarian hu hun; Icelandic is isl ice; Igbo ig ibo; Indonesian id ind;
+Irish ga gle; Italian it ita italiano; Japanese ja jpn jp 日本語 日语; Kannada kn kan; Kazakh kk kaz;
+Khmer km khm; Korean ko kor 한국어 韓国語; Kurdish ku kur; Lao lo; Latvian lv lav; Lithuanian lt lit;
+Macedonian mk mkd mac; Malay ms msa may; Malayalam ml mal; Mandarin cmn; Marathi mr mar; Mongolian mn mon;
+Nepali ne nep; Norwegian no nor; Pashto ps pus; Persian fa fas per farsi; Polish pl pol;
+Portuguese pt por português; Punjabi pa pan panjabi; Romanian ro ron rum; Russian ru rus русский;
+Serbian sr srp; Sinhala si; Slovak sk slk; Slovenian sl slv slovene; Somali so som;
+Spanish es spa español; Swahili sw swa; Swedish sv swe svenska; Tagalog tl tgl; Tamil ta tam; Telugu te tel;
+Thai th tha; Tswana tn tsn setswana; Turkish tr tur; Ukrainian uk ukr; Urdu ur urd; Uzbek uz uzb;
+Vietnamese vi vie; Welsh cy cym wel; Xhosa xh xho; Yoruba yo yor; Zulu zu zul
+"""
+_NAMES = {fold(spelling): entry[0] for entry in map(str.split, _LANGUAGES.split(";")) for spelling in entry}
+_NOT_GIVEN = {"na", "n/a", "#n/a"}
+_LEVEL_CODE = re.compile(r"([a-z]{1,2}[\d+/_.–-]+)+")  # B2, B1+/B2, B1_2
+
+
+@lru_cache(maxsize=1024)
+def language_name(spelling: str) -> str:
+    """`JPN` and `japanese ` give `Japanese`. Unknown names get capital initials, unknown codes capitals."""
+    name = " ".join(spelling.split())
+    if name.lower() in _NOT_GIVEN:
+        return ""
+    is_code = len(name) <= 3 or any(map(str.isdigit, name))
+    return _NAMES.get(fold(name)) or (name.upper() if is_code else name.title())
+
+
+@lru_cache(maxsize=1024)
+def proficiency_name(spelling: str) -> str:
+    """`b2` gives `B2`, and `Native` gives `native`."""
+    words = spelling.lower().split()
+    if (compact := "".join(words)) in _NOT_GIVEN:
+        return ""
+    return compact.upper() if _LEVEL_CODE.fullmatch(compact) else " ".join(words)

@@ -1,0 +1,38 @@
+"""The sizes past which a file is refused. Each lies well above what published corpora need."""
+
+from pathlib import Path
+
+from analysis.errors import Refusal
+
+MEGABYTE = 1_000_000
+
+FILE_BYTES = 4_000 * MEGABYTE
+UNPACKED_WORKBOOK_BYTES = 2_000 * MEGABYTE
+SHEET_CELLS = 50_000_000  # rows times columns: a sheet is held in memory as a full grid
+COLUMNS = 16_384  # as many as Excel has
+ESSAY_CHARACTERS = 200_000  # about 35,000 words
+CELL_CHARACTERS = 5_000_000  # a corpus may keep an essay's tagged tokens in one cell
+LINE_CHARACTERS = 20_000_000
+PROBLEMS_LISTED = 1_000
+
+
+def check_file(path: Path) -> None:
+    if not path.is_file():
+        cause = "is a folder, not a file" if path.is_dir() else "does not exist"
+        raise Refusal(f"{path} {cause}.", code="no_file")
+    size = path.stat().st_size
+    if size > FILE_BYTES:
+        raise Refusal(
+            f"{path.name} has {size // MEGABYTE:,} MB, and the limit is {FILE_BYTES // MEGABYTE:,} MB. "
+            "Split it into smaller files.",
+            code="too_large",
+        )
+
+
+def check_essay(text: str, place: str) -> None:
+    if len(text) > ESSAY_CHARACTERS:
+        raise Refusal(
+            f"{place}: the essay has {len(text):,} characters, and the limit is {ESSAY_CHARACTERS:,}. "
+            "If it is several essays, give each its own row.",
+            code="too_large",
+        )
