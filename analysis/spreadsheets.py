@@ -224,7 +224,8 @@ def _workbook_parts(names: Sequence[str]) -> dict[str, str]:
     return {
         "[Content_Types].xml": (
             f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-            '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+            '<Default Extension="rels" '
+            'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
             f'<Default Extension="xml" ContentType="application/xml"/>{content_types}</Types>'
         ),
         "_rels/.rels": _relationships([("officeDocument", "xl/workbook.xml")]),

@@ -29,11 +29,12 @@ def render(report: Report) -> str:
     scripts = [vega.javascript(), _asset("charts.js")] if has_charts else []
     style = _asset("report.css")
     script_sources = " ".join(map(_hash_source, scripts)) or "'none'"
+    allowed = f"img-src data:; style-src {_hash_source(style)}; script-src {script_sources}"
     return _template().render(
         report=report,
         style=style,
         scripts=scripts,
-        policy=f"{_NOTHING_ALLOWED}; img-src data:; style-src {_hash_source(style)}; script-src {script_sources}",
+        policy=f"{_NOTHING_ALLOWED}; {allowed}",
         table_numbers=count(1),
         chart_numbers=count(1),
     )
