@@ -29,8 +29,12 @@ class EssaySums:
 
     def weighted(self, weights: np.ndarray) -> np.ndarray:
         tallies, levels, essays = self.sums.shape
-        own_weights = weights if essays == len(weights) else weights[self.essays]
-        return (self.sums.reshape(tallies * levels, essays) @ own_weights).reshape(tallies, levels, -1)
+        sums = self.sums.reshape(tallies * levels, essays)
+        if 2 * essays < len(weights):
+            return (sums @ weights[self.essays]).reshape(tallies, levels, -1)
+        padded = np.zeros((len(sums), len(weights)))  # cheaper than copying most of the weights
+        padded[:, self.essays] = sums
+        return (padded @ weights).reshape(tallies, levels, -1)
 
 
 @dataclass(frozen=True)

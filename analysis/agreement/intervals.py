@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
 
 MAX_WEIGHTS = 4_000_000  # held at once; bounds memory when there are very many essays
 
@@ -24,7 +24,7 @@ def estimates(statistics: Sequence[Statistic], *, resamples: int, seed: int) -> 
     ]
     results = []
     for statistic, parts in zip(statistics, zip(*batches, strict=True), strict=True):
-        figures = {}
+        figures: dict[str, float] = {}
         for name in parts[0]:
             # Rounding hides only the noise of floating point, which would put perfect agreement above 1.
             values = np.concatenate([part[name] for part in parts]).round(12) + 0.0
@@ -51,8 +51,17 @@ def _interval(resampled: np.ndarray, essay_count: int) -> tuple[float, float]:
     defined = resampled[np.isfinite(resampled)]
     if essay_count < 2 or not defined.size:
         return np.nan, np.nan
-    # Plain percentiles are too narrow for the dozen essays of a typical reliability sample.
-    # This is the expanded percentile interval, which widens them as Student's t widens z.
-    tail = ndtr(np.sqrt(essay_count / (essay_count - 1)) * stdtrit(essay_count - 1, 0.025))
+    tail = tail_share(essay_count)
     low, high = np.quantile(defined, [tail, 1 - tail])
     return low, high
+
+
+def tail_share(essay_count: int) -> float:
+    """The share of resamples beyond each end of Hesterberg's expanded percentile interval.
+
+    A plain 2.5% is too narrow for the dozen essays of a typical reliability sample.
+    """
+    df = essay_count - 1
+    # Student's t at 97.5% as a series in 1/df, since importing SciPy takes longer than all the resampling.
+    t = 1.959964 + 2.372271 / df + 2.822499 / df**2 + 2.555850 / df**3 + 1.589534 / df**4
+    return NormalDist().cdf(-t * (essay_count / df) ** 0.5)

@@ -1,5 +1,6 @@
 """Figures as a journal prints them."""
 
+from math import isinf
 from numbers import Real
 from typing import Any
 
@@ -22,8 +23,10 @@ def format_number(value: Any, spec: str = ".3f") -> str:
         return format_p(value)
     if pd.isna(value):
         return MISSING
+    if isinf(value):
+        return "∞" if value > 0 else "−∞"
     # Counts arrive as floats when their column has a gap.
-    text = format(round(value) if spec.endswith("d") else value, spec).replace("inf", "∞")
+    text = format(round(value) if spec.endswith("d") else value, spec)
     rounds_to_zero = set(text) <= set("+-0.,%")
     return text.lstrip("+-") if rounds_to_zero else text.replace("-", "−")
 

@@ -15,8 +15,13 @@ from analysis.report.blocks import Chart
 
 VEGA_LITE_VERSION = "6.1"
 
-# Vega reads dots, brackets and quotes in a field's name as a path, and trips over Object's own members.
-_SAFE_FIELD = re.compile(r"(?!constructor$|to(Locale)?String$|valueOf$)[A-Za-z][A-Za-z0-9_]*")
+# Vega fails on a label that is “if” or a member of JavaScript's Object, so these get an invisible ending.
+_RESERVED = re.compile(
+    r"if|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
+)
+_WORD_JOINER = "\u2060"
+# Vega reads dots, brackets and quotes in a field's name as a path.
+_SAFE_FIELD = re.compile(rf"(?!({_RESERVED.pattern})$)[A-Za-z][A-Za-z0-9_]*")
 _KEYS_NAMING_FIELDS = ("field", "groupby", "fold")
 # Vega-Lite pastes titles into the expressions behind tooltips without escaping them fully.
 _TITLE_LOOKALIKES = str.maketrans({"\\": "∖", '"': "”"} | dict.fromkeys("\n\r\u2028\u2029", " "))
@@ -45,7 +50,8 @@ def complete_spec(chart: Chart) -> dict[str, Any]:
     names = [str(column) for column in chart.data.columns]
     aliases = {name: f"_column{n}" for n, name in enumerate(names) if not _SAFE_FIELD.fullmatch(name)}
     data = chart.data.set_axis([aliases.get(name, name) for name in names], axis="columns")
-    values = json.loads(data.to_json(orient="records", date_format="iso", double_precision=15))
+    records = json.loads(data.to_json(orient="records", date_format="iso", double_precision=15))
+    values = [{name: _unreserved(value) for name, value in record.items()} for record in records]
     return {**_defused(chart.spec, aliases), "data": {"values": values}}
 
 
@@ -61,5 +67,9 @@ def _defused(part: Any, aliases: Mapping[str, str], key: str = "") -> Any:
     if isinstance(part, str) and key in _KEYS_NAMING_FIELDS:
         return aliases.get(part, part)
     if isinstance(part, str) and key == "title":
-        return part.translate(_TITLE_LOOKALIKES)
-    return part
+        part = part.translate(_TITLE_LOOKALIKES)
+    return _unreserved(part)
+
+
+def _unreserved(value: Any) -> Any:
+    return value + _WORD_JOINER if isinstance(value, str) and _RESERVED.fullmatch(value) else value

@@ -14,10 +14,12 @@ function theme(ink) {
     mark: { color: PALETTE[0], tooltip: true },
     text: { color: ink },
     rule: { color: ink },
+    point: { filled: true, size: 55, opacity: 1 },
     title: { color: ink, subtitleColor: ink, anchor: "start" },
     axis: {
       ...labels,
       labelLimit: 240,
+      labelSeparation: 6,
       titlePadding: 8,
       gridColor: ink,
       gridOpacity: 0.1,
