@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
+from annotator.language.dictionary import Dictionary
 from annotator.language.fields import parse_fields
 from annotator.language.model import ensure_model
 from annotator.language.parse import Parse
 from annotator.language.phrases import find_phrases
 from annotator.language.pipeline import pipeline_for
-from annotator.language.suggestions import Lexicon, Suggestion, suggest
+from annotator.language.suggestions import Suggestion, suggest
 from annotator.language.targets import REVIEW_NOTES, verdict
 
 __all__ = ["REVIEW_NOTES", "Candidate", "Extraction", "candidates_in", "extract"]
@@ -60,13 +61,12 @@ def extract(texts: Iterable[str], *, processes: int = 1) -> Iterator[Extraction]
         yield from _extract_in_processes(model, chain(opening, batches), processes)
 
 
-def candidates_in(parse: Parse, lexicon: Lexicon) -> list[Candidate]:
+def candidates_in(parse: Parse, dictionary: Dictionary) -> list[Candidate]:
     """Every candidate of a parse, in the order of the head nouns."""
     phrases = find_phrases(parse)
-    values = [parse_fields(phrase) for phrase in phrases]
-    suggestions = suggest(parse, phrases, lexicon)
+    suggestions = suggest(parse, phrases, dictionary)
     candidates = []
-    for phrase, filled, suggested in zip(phrases, values, suggestions, strict=True):
+    for phrase, suggested in zip(phrases, suggestions, strict=True):
         reason, review = verdict(phrase)
         head = phrase.head
         candidates.append(
@@ -79,7 +79,7 @@ def candidates_in(parse: Parse, lexicon: Lexicon) -> list[Candidate]:
                 is_target=not reason,
                 reason=reason,
                 review=review,
-                values=filled,
+                values=parse_fields(phrase),
                 suggestions=suggested,
             )
         )
@@ -101,7 +101,7 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
 
 def _extract_batch(model: Path | str, texts: list[str]) -> list[Extraction]:
     pipeline = pipeline_for(model)
-    return [Extraction(parse, candidates_in(parse, pipeline.lexicon)) for parse in pipeline.parse(texts)]
+    return [Extraction(parse, candidates_in(parse, pipeline.dictionary)) for parse in pipeline.parse(texts)]
 
 
 def _extract_in_processes(

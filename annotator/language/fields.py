@@ -1,35 +1,49 @@
 """The ten fields that the parse fills."""
 
-from annotator.language.phrases import Phrase, first_conjunct
-from annotator.language.words import ARTICLES
-
-_CASES = {"nsubj": "nom", "nsubjpass": "nom", "dobj": "acc_v", "dative": "acc_v", "pobj": "acc_p"}
-
-
-def case_of(phrase: Phrase) -> str:
-    noun = first_conjunct(phrase.head)
-    if noun.dep == "attr" and noun.head.child("expl"):
-        return "nom"
-    return _CASES.get(noun.dep, "neither")
+from annotator.language.parse import Token
+from annotator.language.phrases import Phrase
+from annotator.language.words import ARTICLES, CONTENT_NOUNS
 
 
 def parse_fields(phrase: Phrase) -> dict[str, str]:
-    head = phrase.head
-    after = [child for child in head.children if child.i > head.i]
-    clauses = [child for child in after if child.dep in ("relcl", "acl")]
-    infinitives = [c for c in clauses if any(word.tag == "TO" for word in c.children)]
-    flags = {
-        "premod_a": any(word.dep == "amod" for word in phrase.before),
-        "premod_n": any(word.dep == "compound" for word in phrase.before),
-        "postmod_p": any(word.dep == "prep" for word in after),
-        "postmod_rc": any(c.dep == "relcl" and c not in infinitives for c in clauses),
-        "postmod_ic": bool(infinitives),
-        "postmod_cc": any(c.dep == "acl" and c.child("mark") and c not in infinitives for c in clauses),
+    head, article = phrase.head, phrase.article
+    values = {
+        "form": ARTICLES[article.lower] if article else "ZA",
+        "number": "plural" if head.tag[-1] == "S" else "singular",
+        "noun_type": "proper" if head.tag[:3] == "NNP" else "common",
+        "case": phrase.case,
+        "premod_a": "no",
+        "premod_n": "no",
+        "postmod_p": "no",
+        "postmod_rc": "no",
+        "postmod_ic": "no",
+        "postmod_cc": "no",
     }
-    return {
-        "form": ARTICLES[phrase.article.lower] if phrase.article else "ZA",
-        "number": "plural" if head.tag in ("NNS", "NNPS") else "singular",
-        "noun_type": "proper" if head.tag in ("NNP", "NNPS") else "common",
-        "case": case_of(phrase),
-        **{field: "yes" if found else "no" for field, found in flags.items()},
-    }
+    for word in phrase.before:
+        if field := _premodifier(word):
+            values[field] = "yes"
+    for word in phrase.after:
+        if field := _postmodifier(word, head):
+            values[field] = "yes"
+    return values
+
+
+def _premodifier(word: Token) -> str:
+    if word.dep not in ("amod", "compound", "nmod"):
+        return ""
+    if word.tag[:2] == "NN":
+        return "premod_n"
+    return "premod_a" if word.dep == "amod" or word.tag[:2] in ("JJ", "VB") else ""
+
+
+def _postmodifier(word: Token, noun: Token) -> str:
+    if word.dep == "prep":
+        return "postmod_p"
+    if any(child.tag == "TO" for child in word.children):
+        return "postmod_ic"
+    marker = word.child("mark")
+    if marker and marker.lower in ("that", "whether", "if"):
+        return "postmod_cc" if word.dep != "relcl" or noun.lemma.lower() in CONTENT_NOUNS else "postmod_rc"
+    if word.dep == "relcl":
+        return "postmod_rc"
+    return "postmod_cc" if word.child("nsubj", "nsubjpass") and noun.lemma.lower() in CONTENT_NOUNS else ""

@@ -2,7 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from bisect import insort
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Self
 
@@ -37,19 +38,35 @@ class Token:
                 return child
         return None
 
+    def is_under(self, other: "Token") -> bool:
+        token = self
+        while token is not other and token.head is not token:
+            token = token.head
+        return token is other
+
+    def attach(self, head: "Token", dep: str) -> None:
+        """Move under another head, unless that would uproot the sentence or make a loop."""
+        if self.head is not self and not head.is_under(self):
+            self.head.children.remove(self)
+            self.head, self.dep = head, dep
+            insort(head.children, self, key=lambda token: token.i)
+
 
 class Parse:
     """Tokens with Penn tags and spaCy's English dependencies. Offsets count code points in `text`."""
 
-    def __init__(self, text: str, rows: Iterable[Row], model: str) -> None:
+    def __init__(self, text: str, rows: Sequence[Row], model: str) -> None:
         self.text = text
         self.model = model
-        self.rows = list(rows)
-        self.tokens = [Token(i, row, text) for i, row in enumerate(self.rows)]
-        for token, row in zip(self.tokens, self.rows, strict=True):
+        self.tokens = [Token(i, row, text) for i, row in enumerate(rows)]
+        for token, row in zip(self.tokens, rows, strict=True):
             token.head = self.tokens[row[5]]
             if token.head is not token:
                 token.head.children.append(token)
+
+    @property
+    def rows(self) -> list[Row]:
+        return [(t.start, t.end, t.tag, t.pos, t.lemma, t.head.i, t.dep, t.is_sent_start) for t in self.tokens]
 
     def __len__(self) -> int:
         return len(self.tokens)

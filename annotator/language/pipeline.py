@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analysis.errors import Refusal
+from annotator.language.dictionary import Dictionary
 from annotator.language.parse import Parse, Row
-from annotator.language.suggestions.lexicon import Lexicon
+from annotator.language.reattaching import reattach
+from annotator.language.retagging import retag
 from annotator.language.tidying import Passage, passages
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Doc
 
 _PASSAGES_AT_ONCE = 64
@@ -34,11 +37,11 @@ class Pipeline:
             ) from error
         meta = self._nlp.meta
         self.name = f"{meta['lang']}_{meta['name']}-{meta['version']}"
-        self.lexicon = Lexicon(self._vector)
+        self.dictionary = _dictionary(self._nlp)
         self._busy = threading.RLock()  # spaCy writes to its vocabulary as it parses
 
     def parse(self, texts: Sequence[str]) -> list[Parse]:
-        essays = [passages(text) for text in texts]
+        essays = [passages(text, self.dictionary) for text in texts]
         seen = (passage.text for essay in essays for passage in essay)
         parses = []
         with self._busy:
@@ -48,6 +51,9 @@ class Pipeline:
                 for passage, doc in zip(essay, islice(docs, len(essay)), strict=True):
                     rows += self._rows(doc, passage, text, first=len(rows))
                 parses.append(Parse(text, rows, self.name))
+        for parse in parses:
+            retag(parse, self.dictionary)
+            reattach(parse)
         return parses
 
     def _rows(self, doc: "Doc", passage: Passage, text: str, *, first: int) -> Iterator[Row]:
@@ -60,12 +66,24 @@ class Pipeline:
                 lemma = "a" if lemma == "the" else text[start:end]
             yield start, end, strings[tag], strings[pos], lemma, first + i + heads[i], strings[dep], opens == 1
 
-    def _vector(self, word: str) -> Sequence[float] | None:
-        from spacy.strings import hash_string
 
-        vectors = self._nlp.vocab.vectors
+def _dictionary(nlp: "Language") -> Dictionary:
+    from spacy.strings import hash_string
+
+    vectors = nlp.vocab.vectors
+    lemmatizer = dict(nlp.pipeline).get("lemmatizer")
+    lemmas = lemmatizer.lookups.get_table("lemma_index", {}) if hasattr(lemmatizer, "lookups") else {}
+
+    def vector(word: str) -> Sequence[float] | None:
         row = vectors.key2row.get(hash_string(word))
         return None if row is None else vectors.data[row]
+
+    return Dictionary(
+        nouns=frozenset(lemmas.get("noun", ())),
+        adjectives=frozenset(lemmas.get("adj", ())),
+        others=frozenset({*lemmas.get("verb", ()), *lemmas.get("adv", ()), *nlp.Defaults.stop_words}),
+        vector=vector,
+    )
 
 
 def pipeline_for(model: Path | str) -> Pipeline:

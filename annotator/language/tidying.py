@@ -4,18 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from annotator.language.dictionary import Dictionary
+
 LONGEST_PASSAGE = 5000  # characters; the parser's memory grows with a passage's length
 
 # Every replacement here and below keeps the length, so that offsets hold.
 _PLAIN_MARKS = str.maketrans("’‘`´“”，．！？；：（）\u200b\ufeff", "''''\"\",.!?;:()  ")
 _LINE = re.compile(r"[^\n]+")
 _SENTENCE_END = re.compile(r"[.!?]['\")]*\s")
-_PLACEHOLDER = re.compile(r"\bANON_[A-Z]+_\d+")
+_WORD = re.compile(r"[^\W\d_]+")
+_LONG_LOWER_CASE_WORD = re.compile(r"\b(?!with\b|from\b|into\b|than\b|about\b)[a-z]{4,}")
 _SHOUTING = re.compile(r"\b[A-Z][A-Z']*\b(?:[^A-Za-z\n]+[A-Z][A-Z']*\b){3,}")
-_SENTENCE_INITIAL = re.compile(r"(?:^|[.!?]\s*)[a-z]|\bi\b")
 _EDITS = re.compile(
     r"""(?P<space>\s{2,}|[^\S ])
-    | (?P<joined>[.](?<=[a-z]{2}[.])(?=[A-Za-z]+\b(?![./@]\w))(?!(?:com|org|net|edu|gov|html?|pdf|doc)\b)
+    | (?P<placeholder>(?i:anon_[a-z]+_\d+)|\{[a-z]+\})
+    | (?P<joined>[.](?<=[a-z]{2}[.])(?=[A-Za-z]+(?![A-Za-z]|[./@]\w))(?!(?:com|org|net|edu|gov|html?|pdf|doc)\b)
         | [,;!?)](?=[A-Za-z]) | [a-z](?=[(](?!s[)])))
     | (?P<article>\b[Aa]n?(?=\s+["(]?\w)(?<![-/.'&][Aa]))""",
     re.VERBOSE,
@@ -30,10 +33,10 @@ class Passage:
     origins: list[int]  # for each character, and for the end, its offset in the essay
 
 
-def passages(essay: str) -> list[Passage]:
+def passages(essay: str, dictionary: Dictionary) -> list[Passage]:
     plain = essay.translate(_PLAIN_MARKS)
-    plain = _PLACEHOLDER.sub(lambda found: "Alex".ljust(len(found[0])), plain)
-    plain = _SHOUTING.sub(_in_sentence_case, plain)
+    plain = _SHOUTING.sub(lambda found: _in_sentence_case(found[0], dictionary), plain)
+    plain = _LINE.sub(lambda found: _calmed_heading(found[0], dictionary), plain)
     return [
         _tidied(plain, *piece)
         for start, end in _paragraphs(plain)
@@ -42,9 +45,26 @@ def passages(essay: str) -> list[Passage]:
     ]
 
 
-def _in_sentence_case(found: re.Match[str]) -> str:
-    lower = "".join(letter.lower() if letter.isascii() else letter for letter in found[0])
-    return _SENTENCE_INITIAL.sub(lambda initial: initial[0].upper(), lower)
+def _in_sentence_case(text: str, dictionary: Dictionary) -> str:
+    """The tagger takes nearly any word with a capital for a name."""
+
+    def calmed(found: re.Match[str]) -> str:
+        word = found[0]
+        if word == "I" or not word.isascii():  # other letters can change in length with their case
+            return word
+        return word.lower() if len(word) < 3 or dictionary.is_ordinary(word.lower()) else word.capitalize()
+
+    return _WORD.sub(calmed, text)
+
+
+def _calmed_heading(line: str, dictionary: Dictionary) -> str:
+    """Title Case In A Heading hides which words are names; with no usual name in it, none is."""
+    if _LONG_LOWER_CASE_WORD.search(line):
+        return line
+    found = _WORD.findall(line)
+    if all(len(word) < 3 or dictionary.is_ordinary(word.lower()) for word in found):
+        return line[:1] + _in_sentence_case(line, dictionary)[1:]
+    return line
 
 
 def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
@@ -91,6 +111,8 @@ def _tidied(text: str, start: int, end: int) -> Passage:
         first, last = found.span()
         if found.lastgroup == "space":
             new, new_origins = " ", [start + first]
+        elif found.lastgroup == "placeholder":
+            new, new_origins = "Alex", [start + first] * 4
         elif found.lastgroup == "joined":
             new, new_origins = found[0] + " ", [start + first, start + last]
         elif _QUANTITY.match(piece, last) or (

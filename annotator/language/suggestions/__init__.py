@@ -1,27 +1,29 @@
-"""Suggestions for the judged fields. None of them reads an article."""
+"""Suggestions for the judged fields, made from mentions, in which no article appears."""
 
-from annotator.language.fields import case_of
+from annotator.language.dictionary import Dictionary
 from annotator.language.parse import Parse
-from annotator.language.phrases import Phrase, first_conjunct
-from annotator.language.suggestions.lexicon import Lexicon
+from annotator.language.phrases import Phrase
+from annotator.language.suggestions.definiteness import Discourse
+from annotator.language.suggestions.mentions import Suggestion, mentions
+from annotator.language.suggestions.nouns import animacy, noun_count
+from annotator.language.suggestions.verbs import verb_type
 
-Suggestion = tuple[str, float]
+__all__ = ["Suggestion", "suggest"]
 
 
-def suggest(parse: Parse, phrases: list[Phrase], lexicon: Lexicon) -> list[dict[str, Suggestion]]:
-    seen: set[str] = set()
+def suggest(parse: Parse, phrases: list[Phrase], dictionary: Dictionary) -> list[dict[str, Suggestion]]:
+    """For each phrase, a level and a confidence per judged field."""
+    discourse = Discourse()
     suggestions = []
-    for phrase in phrases:
-        lemma = phrase.head.lemma.lower()
-        verb = first_conjunct(phrase.head).head.lemma
-        verb_type = "stative" if verb in ("be", "have", "like", "know", "want") else "activity"
+    for mention in mentions(parse, phrases, dictionary):
+        count = noun_count(mention, dictionary)
         suggestions.append(
             {
-                "noun_count": ("uncountable" if lemma.endswith(("ness", "ity", "ing")) else "countable", 0.5),
-                "animacy": ("human" if lemma.endswith(("er", "ist", "man")) else "abstract", 0.2),
-                "definiteness": ("bas_anaph" if lemma in seen else "nonuni_nonspe", 0.4),
-                "verb_type": (verb_type, 0.5) if case_of(phrase) in ("nom", "acc_v") else ("none", 1.0),
+                "noun_count": count,
+                "animacy": animacy(mention, dictionary),
+                "definiteness": discourse.definiteness(mention, is_mass=count[0] == "uncountable"),
+                "verb_type": verb_type(mention, dictionary),
             }
         )
-        seen.add(lemma)
+        discourse.note(mention)
     return suggestions

@@ -1,0 +1,39 @@
+"""What the language model knows about words out of context."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from annotator.language.words import IRREGULAR_PLURALS, SINGULARS_IN_S, labels
+
+_PLURAL_ENDINGS = (("s", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("es", ""))
+_VERB_ENDINGS = (("s", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
+
+
+@dataclass(frozen=True, eq=False)
+class Dictionary:
+    """Every part may be empty, as for a model without word vectors; the rules then do without."""
+
+    nouns: Collection[str] = frozenset()
+    adjectives: Collection[str] = frozenset()
+    others: Collection[str] = frozenset()  # verbs, adverbs and function words
+    vector: Callable[[str], Sequence[float] | None] = lambda word: None
+
+    def singular(self, word: str) -> str:
+        """Of a lower-case noun, by its spelling alone."""
+        if word in IRREGULAR_PLURALS:
+            return IRREGULAR_PLURALS[word]
+        if word[-1:] != "s" or len(word) < 4 or word in SINGULARS_IN_S or word.endswith(("ss", "sis")):
+            return word
+        for ending, replacement in _PLURAL_ENDINGS:
+            if word.endswith(ending) and (stem := word.removesuffix(ending) + replacement) in self.nouns:
+                return stem
+        return word if word in self.nouns or word.endswith(("us", "is")) else word[:-1]
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether this lower-case word is known, and not as a name."""
+        if word in labels("names"):
+            return False
+        if word in self.nouns or word in self.adjectives or word in self.others:
+            return True
+        stems = (word.removesuffix(ending) + rest for ending, rest in _VERB_ENDINGS if word.endswith(ending))
+        return self.singular(word) in self.nouns or any(stem in self.others for stem in stems)

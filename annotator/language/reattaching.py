@@ -1,0 +1,89 @@
+"""Corrects kinds of attachment that the model gets wrong, where word order settles the matter."""
+
+from annotator.language.parse import Parse, Token
+from annotator.language.words import (
+    ARTICLES,
+    DEMONSTRATIVES,
+    INFINITIVE_NOUNS,
+    POSSESSIVES,
+    PREFIXES,
+    SELECTED_PREPOSITIONS,
+    words,
+)
+
+_MODIFIER_TAGS = words("JJ JJR JJS VBN VBG CD HYPH RB RBS RBR")
+_MODIFIER_ROLES = words("compound nmod amod")
+_PHRASE_ROLES = words("nsubj nsubjpass dobj pobj attr conj appos dative ROOT")
+
+
+def reattach(parse: Parse) -> None:
+    for sentence in parse.sentences():
+        for i, token in enumerate(sentence):
+            if token.tag[:2] == "NN":
+                _join_hyphenated(token, sentence[i + 1 : i + 3])
+                _take_complement(token, sentence[i + 1 : i + 3])
+                _split_apposition(token)
+        for i, token in enumerate(sentence):
+            if token.lower in ARTICLES or token.lower in POSSESSIVES:
+                _find_noun_for(token, sentence[i + 1 : i + 8])
+
+
+def _join_hyphenated(noun: Token, following: list[Token]) -> None:
+    """In “co-worker” and “iodine-rich”, the last part is the head."""
+    if len(following) < 2:
+        return
+    hyphen, last = following
+    if hyphen.text != "-" or noun.end != hyphen.start or hyphen.end != last.start:
+        return
+    if noun.dep in _MODIFIER_ROLES or last.tag == "IN":  # as in “mother-in-law”
+        return
+    if last.is_under(noun) and noun.head is not noun and last.tag[:2] == "NN":
+        last.attach(noun.head, noun.dep)
+    if last.tag[:2] == "NN" or noun.lower in PREFIXES or last.tag in _MODIFIER_TAGS:
+        noun.attach(last, "compound")
+        if noun.head is last:
+            for child in list(noun.children):
+                child.attach(last, child.dep)
+
+
+def _take_complement(noun: Token, following: list[Token]) -> None:
+    if not following or noun.dep in _MODIFIER_ROLES:
+        return
+    word = following[0]
+    if word.dep in ("prep", "dative"):
+        if word.lower == "of" or noun.lemma in SELECTED_PREPOSITIONS.get(word.lower, ()):
+            word.attach(noun, "prep")
+    elif word.tag == "TO" and word.head.dep in ("advcl", "xcomp") and noun.lemma in INFINITIVE_NOUNS:
+        word.head.attach(noun, "acl")
+
+
+def _split_apposition(noun: Token) -> None:
+    """“The film Titanic” is two phrases, and the article belongs to the first."""
+    name = noun.head
+    if noun.dep not in ("compound", "nmod") or noun.tag[:3] == "NNP" or name.tag[:3] != "NNP":
+        return
+    determiner = name.child("det", "poss")
+    if not determiner or not noun.text.islower() or not name.text[0].isupper() or name.head is name:
+        return
+    between = [child for child in name.children if noun.i < child.i < name.i]
+    if determiner.i < noun.i and all(not child.text.islower() for child in between):
+        noun.attach(name.head, name.dep)
+        for child in [child for child in name.children if child.i < noun.i]:
+            child.attach(noun, child.dep)
+        name.attach(noun, "appos")
+
+
+def _find_noun_for(determiner: Token, following: list[Token]) -> None:
+    """A determiner belongs to the first noun after it that modifies no other."""
+    if determiner.tag not in ("DT", "PRP$"):
+        return
+    for word in following:
+        is_noun = word.tag[:2] == "NN"
+        if is_noun and (word.dep in _PHRASE_ROLES or word.dep == "poss"):
+            if determiner.head is not word and (word.dep != "poss" or determiner.tag == "DT"):
+                determiner.attach(word, "det" if determiner.tag == "DT" else "poss")
+            return
+        if word is determiner.head and word.dep not in _MODIFIER_ROLES:
+            return
+        if not (is_noun or word.tag in _MODIFIER_TAGS or word.lower in POSSESSIVES | DEMONSTRATIVES):
+            return

@@ -1,0 +1,70 @@
+"""Corrects kinds of tag that the model gets wrong, above all in names and in learners' writing."""
+
+from annotator.language.dictionary import Dictionary
+from annotator.language.parse import Parse, Token
+from annotator.language.words import (
+    ADJECTIVE_ENDINGS,
+    ADJECTIVES_IN_NAMES,
+    ARTICLES,
+    PLURALS_WITHOUT_S,
+    SINGULARS_IN_S,
+    labels,
+    words,
+)
+
+_NOUN_ROLES = words("nsubj nsubjpass dobj pobj attr")
+_TAGS = {(False, False): "NN", (False, True): "NNS", (True, False): "NNP", (True, True): "NNPS"}
+
+
+def retag(parse: Parse, dictionary: Dictionary) -> None:
+    tokens = parse.tokens
+    for token in tokens:
+        if token.tag[:2] == "NN":
+            if _is_adjective_in_name(token, dictionary):
+                token.tag, token.pos, token.dep = "JJ", "ADJ", "amod"
+            else:
+                _tag_as_noun(token, _is_proper(token, tokens, dictionary), dictionary)
+        elif token.dep in _NOUN_ROLES and _is_missed_noun(token, dictionary):
+            token.lemma = dictionary.singular(token.lower)
+            token.tag = "NN" if token.lemma == token.lower else "NNS"
+            token.pos = "NOUN"
+
+
+def _is_adjective_in_name(token: Token, dictionary: Dictionary) -> bool:
+    if token.dep not in ("compound", "nmod", "amod") or not token.text[0].isupper():
+        return False
+    word = token.lower
+    return word in ADJECTIVES_IN_NAMES or (
+        len(word) > 4 and word.endswith(ADJECTIVE_ENDINGS) and word in dictionary.adjectives
+    )
+
+
+def _is_missed_noun(token: Token, dictionary: Dictionary) -> bool:
+    """A verb form cannot be a subject or an object, unless it is a gerund."""
+    return token.tag in ("VB", "VBP", "VBZ") and dictionary.singular(token.lower) in dictionary.nouns
+
+
+def _is_proper(token: Token, tokens: list[Token], dictionary: Dictionary) -> bool:
+    tagged_proper = token.tag[:3] == "NNP"
+    if token.text.islower():
+        if tagged_proper:
+            return not (dictionary.is_ordinary(token.lower) and token.lower in dictionary.nouns)
+        return token.lower in labels("names")
+    if tagged_proper:
+        return True
+    before = tokens[token.i - 1]
+    opens = token.is_sent_start or (before.is_sent_start and before.lower in ARTICLES)
+    return not opens and token.text.istitle() and not dictionary.is_ordinary(token.lower)
+
+
+def _tag_as_noun(token: Token, proper: bool, dictionary: Dictionary) -> None:
+    word = token.lower
+    plural = token.tag[-1] == "S"
+    if word in SINGULARS_IN_S and word not in ("series", "species", "means"):
+        plural = False
+    elif word in PLURALS_WITHOUT_S:
+        plural = True
+    elif not plural and word[-1] == "s" and dictionary.is_ordinary(word) and dictionary.singular(word) != word:
+        plural = True
+        token.lemma = token.lemma if proper else dictionary.singular(word)
+    token.tag, token.pos = _TAGS[proper, plural], "PROPN" if proper else "NOUN"

@@ -1,0 +1,79 @@
+"""Countability and animacy, from what the noun means."""
+
+from annotator.language.dictionary import Dictionary
+from annotator.language.suggestions.lexicon import by_neighbours
+from annotator.language.suggestions.mentions import Mention, Suggestion
+from annotator.language.words import TITLES, labels, words
+
+_MASS_ENDINGS = ("ness", "ism", "ology", "ics", "ware", "ity", "ing", "ship", "hood", "ization", "ancy", "ency")
+_COUNT_ENDINGS = ("er", "or", "ist", "ian", "ee", "man")
+_AMOUNTS = words("much less little enough more")
+_SINGLING_OUT = words("each every another one first second third last next same whole single")
+_ENDINGS = {
+    "human": ("ist", "ian", "man", "ee"),
+    "dynamic": ("ing", "ization", "isation", "ification"),
+    "eff_state": ("ness", "itis", "hood"),
+    "abstract": ("ity", "ism", "ology"),
+}
+_OF_PLACE = words("in at to from near around across into")
+
+
+def noun_count(mention: Mention, dictionary: Dictionary) -> Suggestion:
+    noun = mention.noun
+    if mention.plural:
+        return "countable", 0.95
+    listed = labels("countability").get(noun)
+    if listed == "uncountable":
+        return "uncountable", 0.9
+    if mention.name:
+        return "countable", 0.5
+    if listed == "either":
+        return _count_in_context(mention)
+    if listed or labels("animacy").get(noun) in ("human", "group", "place_time", "ling"):
+        return "countable", 0.9
+    if noun.endswith(_MASS_ENDINGS):
+        return "uncountable", 0.65
+    if noun.endswith(_COUNT_ENDINGS):
+        return "countable", 0.8
+    level, confidence = by_neighbours("countability", noun, dictionary) or ("countable", 0.5)
+    if level == "either":
+        return "countable", 0.5
+    return level, max(confidence, 0.5)
+
+
+def _count_in_context(mention: Mention) -> Suggestion:
+    """For nouns with both senses: “a long life”, but “life on earth”."""
+    if mention.previous in _AMOUNTS:
+        return "uncountable", 0.8
+    if mention.previous in _SINGLING_OUT or mention.determiner == "numeral":
+        return "countable", 0.8
+    if mention.modifiers or mention.postmodifier in ("of", "clause"):
+        return "countable", 0.5
+    return "uncountable", 0.55
+
+
+def animacy(mention: Mention, dictionary: Dictionary) -> Suggestion:
+    noun = mention.noun
+    if (mention.name or noun in labels("names")) and (suggestion := _animacy_of_name(mention, dictionary)):
+        return suggestion
+    if listed := labels("animacy").get(noun):
+        return listed, 0.8
+    for level, endings in _ENDINGS.items():
+        if noun.endswith(endings) and len(noun) > 6:
+            return level, 0.6
+    return by_neighbours("animacy", noun, dictionary) or ("other", 0.2)
+
+
+def _animacy_of_name(mention: Mention, dictionary: Dictionary) -> Suggestion | None:
+    noun = mention.noun
+    if noun.startswith("anon_") or not mention.modifiers.isdisjoint(TITLES):
+        return "human", 0.8
+    if listed := labels("names").get(noun):
+        return ("group", 0.7) if listed == "ling" and mention.plural else (listed, 0.8)
+    if noun in labels("animacy"):
+        return None
+    if mention.governor in _OF_PLACE:
+        return "place_time", 0.4
+    if dictionary.is_ordinary(noun):
+        return "group", 0.3
+    return by_neighbours("names", noun, dictionary) or ("human", 0.3)
