@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 MAX_WEIGHTS = 4_000_000  # held at once; bounds memory when there are very many essays
 
@@ -18,10 +19,12 @@ class Statistic:
 def estimates(statistics: Sequence[Statistic], *, resamples: int, seed: int) -> list[dict[str, float]]:
     """For each statistic, its figures, each with `_low` and `_high`."""
     essays = np.unique(np.concatenate([np.empty(0, int), *(statistic.essays for statistic in statistics)]))
-    batches = [
-        [statistic.compute(weights) for statistic in statistics]
-        for weights in _weights(essays, resamples, seed)
-    ]
+    # The products are small: on a busy machine, more threads spend their time waiting for each other.
+    with threadpool_limits(1, user_api="blas"):
+        batches = [
+            [statistic.compute(weights) for statistic in statistics]
+            for weights in _weights(essays, resamples, seed)
+        ]
     results = []
     for statistic, parts in zip(statistics, zip(*batches, strict=True), strict=True):
         figures: dict[str, float] = {}

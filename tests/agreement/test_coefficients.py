@@ -1,4 +1,5 @@
 from itertools import combinations
+from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ KRIPPENDORFF = ["123321412...", "1233224125.3", ".3332342251.", "12332441251."]
 def codes_of(*coders, per_essay=2):
     """A string or list per coder, with a level per NP and a dot for a missing code."""
     rows = [
-        (f"np{item}", f"essay{item // per_essay}", "ABCDEF"[coder], "" if level == "." else level)
+        (f"np{item}", f"essay{item // per_essay}", ascii_uppercase[coder], "" if level == "." else level)
         for coder, levels in enumerate(coders)
         for item, level in enumerate(levels)
     ]
@@ -39,6 +40,15 @@ def test_krippendorffs_example_with_missing_codes():
     assert row.alpha == pytest.approx(0.743, abs=5e-4)
     # From irrCAC, on the eleven units that have two codes.
     assert [row.percent, row.fleiss_kappa, row.ac1] == pytest.approx([81.818182, 0.76248313, 0.77515171])
+
+
+def test_wikipedias_example_of_fleiss_kappa():
+    votes = [
+        *([0, 0, 0, 0, 14], [0, 2, 6, 4, 2], [0, 0, 3, 5, 6], [0, 3, 9, 2, 0], [2, 2, 8, 1, 1]),
+        *([7, 7, 0, 0, 0], [3, 2, 6, 3, 0], [2, 5, 3, 2, 2], [6, 5, 2, 1, 0], [0, 2, 2, 3, 7]),
+    ]
+    coders = np.transpose([np.repeat(list("vwxyz"), counts) for counts in votes])
+    assert agreement(codes_of(*coders)).fleiss_kappa == pytest.approx(0.210, abs=5e-4)
 
 
 def test_cohens_kappa_is_scikit_learns_for_each_pair_and_their_mean_overall():
