@@ -26,7 +26,7 @@ def read_essays(paths: Iterable[Path]) -> Iterator[EssayRecord]:
         for essay in open_file(path, default_scheme()).essays():
             if not essay.text.strip():
                 raise Refusal(
-                    f"{essay.place}: this is a table of codes without the essay's text. Give a table of essays.",
+                    f"{essay.place}: the row has codes but no text. Give a table of essays.",
                     code="no_text",
                 )
             yield essay

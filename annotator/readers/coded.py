@@ -144,7 +144,7 @@ def _level_name(field: Field, spelling: str) -> str | None:
 
 def _unknown_level(field: Field, spelling: str, place: str) -> Refusal:
     return Refusal(
-        f"{place}: “{spelling.strip()[:60]}” is not a level of {field.name}. "
+        f"{place}: “{' '.join(spelling.split())[:60]}” is not a level of {field.name}. "
         f"Use one of: {', '.join(field.level_names.values())}.",
         code="unknown_level",
     )

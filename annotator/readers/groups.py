@@ -5,6 +5,7 @@ The result depends on the spelling alone, so that files imported on different da
 
 import re
 from functools import lru_cache
+from unicodedata import normalize
 
 from annotator.scheme.definition import fold
 
@@ -37,7 +38,7 @@ _LEVEL_CODE = re.compile(r"([a-z]{1,2}[\d+/_.–-]+)+")  # B2, B1+/B2, B1_2
 @lru_cache(maxsize=1024)
 def language_name(spelling: str) -> str:
     """`JPN` and `japanese ` give `Japanese`. Unknown names get capital initials, unknown codes capitals."""
-    name = " ".join(spelling.split())
+    name = " ".join(normalize("NFKC", spelling).split())
     if name.lower() in _NOT_GIVEN:
         return ""
     is_code = len(name) <= 3 or any(map(str.isdigit, name))
@@ -47,7 +48,7 @@ def language_name(spelling: str) -> str:
 @lru_cache(maxsize=1024)
 def proficiency_name(spelling: str) -> str:
     """`b2` gives `B2`, and `Native` gives `native`."""
-    words = spelling.lower().split()
+    words = normalize("NFKC", spelling).lower().split()
     if (compact := "".join(words)) in _NOT_GIVEN:
         return ""
     return compact.upper() if _LEVEL_CODE.fullmatch(compact) else " ".join(words)

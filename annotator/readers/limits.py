@@ -8,7 +8,7 @@ MEGABYTE = 1_000_000
 
 FILE_BYTES = 4_000 * MEGABYTE
 UNPACKED_WORKBOOK_BYTES = 2_000 * MEGABYTE
-SHEET_CELLS = 50_000_000  # rows times columns: a sheet is held in memory as a full grid
+SHEET_CELLS = 100_000_000  # rows times columns; python-calamine enforces it
 COLUMNS = 16_384  # as many as Excel has
 ESSAY_CHARACTERS = 200_000  # about 35,000 words
 CELL_CHARACTERS = 5_000_000  # a corpus may keep an essay's tagged tokens in one cell

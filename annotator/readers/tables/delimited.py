@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from analysis.errors import Refusal
+from analysis.spreadsheets import unescape
 from annotator.readers import limits
 from annotator.readers.decoding import UNREADABLE, open_text, unreadable
 from annotator.readers.tables.table import HEADER_SEARCH_ROWS, Row, Table, find_header
@@ -33,7 +34,7 @@ def open_delimited(path: Path, encoding: str, known: Set[str]) -> Table:
     spaced = bool(header and header.cells[1:] and all(cell[:1] == " " for cell in header.cells[1:]))
     read_rows = partial(_rows, path, encoding, skipped, separator, spaced)
     header = find_header(list(islice(read_rows(), HEADER_SEARCH_ROWS)), known)
-    return Table(path.name, "TSV" if separator == "\t" else "CSV", header, read_rows)
+    return Table(path.name, "TSV" if separator == "\t" else "CSV", header, read_rows, encoding)
 
 
 def _fit(sample: str, known: Set[str], separator: str) -> tuple[int, bool, int]:
@@ -65,7 +66,7 @@ def _rows(path: Path, encoding: str, skipped: int, separator: str, spaced: bool)
                 if UNREADABLE in content:
                     raise unreadable(f"{path.name}, row {number}")
                 if content.strip():
-                    yield number, cells
+                    yield number, list(map(unescape, cells)) if "'" in content else cells
         except csv.Error as error:
             raise _malformed(f"{path.name}, row {number + 1}", str(error)) from error
 

@@ -27,7 +27,7 @@ def open_json_lines(path: Path, encoding: str) -> Table:
             if "".join(record.values()).strip():
                 yield number, [record.get(name, "") for name in names]
 
-    return Table(path.name, "JSON Lines", Header(0, list(names), known=0), read_rows)
+    return Table(path.name, "JSON Lines", Header(0, list(names), known=0), read_rows, encoding)
 
 
 def _records(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, str]]]:
@@ -55,7 +55,7 @@ def _record(line: str, place: str) -> dict[str, str]:
         }
     except (ValueError, RecursionError, AttributeError) as error:
         raise Refusal(
-            f"{place}: the line is not one whole JSON object. The file may be cut short, or not be JSON Lines.",
+            f"{place}: the line is not one whole JSON object. The file is cut short, or is not JSON Lines.",
             code="bad_json",
         ) from error
     if _NOT_TEXT.search("".join((*record, *record.values()))):

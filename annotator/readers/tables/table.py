@@ -47,7 +47,12 @@ class Table:
     """`read_rows` gives the rows that are not empty, from the top of the file, each time it is called."""
 
     def __init__(
-        self, file_name: str, format_name: str, header: Header | None, read_rows: Callable[[], Iterator[Row]]
+        self,
+        file_name: str,
+        format_name: str,
+        header: Header | None,
+        read_rows: Callable[[], Iterator[Row]],
+        encoding: str = "utf-8",
     ) -> None:
         if header is None:
             raise Refusal(f"{file_name} is empty.", code="empty_file")
@@ -56,6 +61,7 @@ class Table:
         self.header_place = self.place(header.number) if header.number else file_name
         self._header_number = header.number
         self._read_rows = read_rows
+        self._encoding = encoding
         self._width = len(header.cells)
         if self._width > limits.COLUMNS:
             raise Refusal(
@@ -77,6 +83,12 @@ class Table:
 
     def rows(self, warn: Callable[[str, str], None] = lambda place, message: None) -> Iterator[Row]:
         """The rows below the header, each with one cell for each name in it."""
+        if not self._encoding.startswith("utf"):
+            warn(
+                self.file_name,
+                f"the file is not Unicode, and was read as {self._encoding}. "
+                "If accents or quotation marks look wrong, save it as “CSV UTF-8”.",
+            )
         width, unnamed = self._width, self._unnamed
         unreported = set(unnamed)
         row = None

@@ -75,6 +75,12 @@ def _visible_sheets(path: Path) -> Iterator["CalamineSheet"]:
     except PasswordError as error:
         raise Refusal(f"{path.name} has a password. Save a copy without one.", code="bad_workbook") from error
     except (CalamineError, OSError) as error:
+        if "Cell limit" in str(error):
+            raise Refusal(
+                f"{path.name} has a sheet that spans over {limits.SHEET_CELLS:,} cells, which is the limit. "
+                "Look for a stray cell far below or beside the table.",
+                code="too_large",
+            ) from error
         raise _damaged(path) from error
 
 
