@@ -76,7 +76,7 @@ def _telling_bytes(path: Path) -> bytes:
     words = _FOREIGN_WORD.findall(sample)
     distinct = b"".join(dict.fromkeys(words))
     mostly_words = 2 * _not_ascii(b"".join(words)) > _not_ascii(sample)
-    enough = _not_ascii(distinct) >= 4 or _EAST_ASIAN_PUNCTUATION.search(distinct)  # more than "Größe" has
+    enough = _not_ascii(distinct) >= 3 or _EAST_ASIAN_PUNCTUATION.search(distinct)  # more than "Größe" has
     return distinct if mostly_words and enough else bytes(sample)
 
 
