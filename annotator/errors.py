@@ -1,0 +1,5 @@
+from analysis.errors import Refusal
+
+
+class Conflict(Refusal):
+    """The thing changed after the caller last saw it."""

@@ -1,0 +1,61 @@
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.utils import timezone
+
+from annotator.models.phrases import Phrase
+
+
+class Coding(models.Model):
+    """One coder's view of one phrase."""
+
+    # What a coder decides, and so what the history records.
+    DECIDED = ("is_target", "reason", "start", "end", "values", "accepted", "flagged", "note")
+
+    phrase = models.ForeignKey(Phrase, models.CASCADE, related_name="codings", db_index=False)
+    coder = models.ForeignKey(User, models.PROTECT, related_name="codings")
+    is_target = models.BooleanField(default=True)
+    reason = models.CharField(max_length=40, blank=True)
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
+    values = models.JSONField(default=dict)  # field id: level id, for what the coder has committed to
+    accepted = models.JSONField(default=list)  # the fields whose value is an accepted suggestion
+    flagged = models.BooleanField(default=False)
+    note = models.TextField(blank=True)
+    done = models.BooleanField(default=False)  # excluded, or every field has a value
+    revision = models.PositiveIntegerField(default=0)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["phrase", "coder"], name="one_coding_per_coder"),
+            models.CheckConstraint(condition=models.Q(start__lt=models.F("end")), name="coding_has_width"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.coder} on {self.phrase}"
+
+    def state(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.DECIDED}
+
+
+class Change(models.Model):
+    """A coding's state after one revision. Rows are only ever added."""
+
+    class Origin(models.TextChoices):
+        CODING = "coding"
+        IMPORT = "import"
+
+    coding = models.ForeignKey(Coding, models.CASCADE, related_name="changes", db_index=False)
+    revision = models.PositiveIntegerField()
+    state = models.JSONField()
+    origin = models.CharField(max_length=20, choices=Origin)
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # empty: the command line
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["coding", "revision"], name="one_change_per_revision")]
+
+    def __str__(self) -> str:
+        return f"Revision {self.revision} of {self.coding}"

@@ -1,0 +1,45 @@
+import gzip
+from functools import cached_property
+
+from django.contrib.auth.models import User
+from django.db import models
+
+from annotator.models.projects import Project
+from annotator.scheme import Scheme
+
+
+class DatasetManager(models.Manager["Dataset"]):
+    def get_queryset(self) -> models.QuerySet["Dataset"]:
+        return super().get_queryset().defer("compressed")
+
+
+class Dataset(models.Model):
+    """A table of final codes that never changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="datasets")
+    number = models.PositiveIntegerField()
+    with_suggestions = models.BooleanField("trial, with suggestions")
+    rows = models.PositiveIntegerField("noun phrases")
+    fields = models.JSONField()  # names of the scheme's fields that it holds
+    notes = models.JSONField()  # sentences on what was left out or filled in
+    scheme_data = models.JSONField()
+    checksum = models.CharField("SHA-256", max_length=64)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField("frozen", auto_now_add=True)
+    compressed = models.BinaryField()
+
+    objects = DatasetManager()
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_dataset_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.project}, dataset {self.number}"
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        return Scheme.from_data(self.scheme_data)
+
+    def read_csv(self) -> bytes:
+        return gzip.decompress(self.compressed)
