@@ -1,0 +1,1 @@
+"""Every write, as a typed function that owns its transaction."""

@@ -1,0 +1,1 @@
+"""Reads that pages, the API, jobs and commands share. Nothing here writes."""

@@ -1,0 +1,51 @@
+"""Who may do what in which project."""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import Http404
+
+from annotator.models import Membership, Project, Role
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A person's place in a project."""
+
+    project: Project
+    user: User
+    role: Role
+
+    @property
+    def is_lead(self) -> bool:
+        return self.role >= Role.LEAD
+
+
+def find_seat(user: User, slug: str, *, at_least: Role) -> Seat:
+    own_role = Membership.objects.filter(project=OuterRef("pk"), user=user).values("role")
+    project = Project.objects.annotate(own_role=Subquery(own_role)).filter(slug=slug).first()
+    # An outsider is not told whether the project exists.
+    if project is None or (project.own_role is None and not user.is_superuser):
+        raise Http404
+    role = Role(project.own_role or Role.LEAD)
+    if role < at_least:
+        raise PermissionDenied(f"This needs the role of {at_least.label.lower()} in the project.")
+    return Seat(project, user, role)
+
+
+def projects_of(user: User, *, at_least: Role = Role.CODER) -> QuerySet[Project]:
+    """A site administrator leads every project in which they hold no lesser role."""
+    own = Membership.objects.filter(user=user)
+    if user.is_superuser:
+        return Project.objects.exclude(pk__in=own.filter(role__lt=at_least).values("project"))
+    return Project.objects.filter(pk__in=own.filter(role__gte=at_least).values("project"))
+
+
+def may_create_projects(user: User) -> bool:
+    return user.is_superuser or user.memberships.filter(role=Role.LEAD).exists()
+
+
+def display_name(user: User) -> str:
+    return user.first_name or user.username
