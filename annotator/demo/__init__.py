@@ -1,0 +1,1 @@
+"""The sample project. Its essays and codes are model-written."""

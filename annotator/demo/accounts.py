@@ -1,0 +1,34 @@
+from django.contrib.auth.models import User
+
+from annotator.actions.links import sign_in_link
+from annotator.models import Job, Membership, Project, Role
+
+# Sign-up refuses a colon in a user name, so these can never be a person's accounts.
+CAST = {
+    "demo:lead": ("Demo lead", Role.LEAD),
+    "demo:coder-a": ("Demo coder A", Role.CODER),
+    "demo:coder-b": ("Demo coder B", Role.CODER),
+}
+
+
+def finished_demo() -> Project | None:
+    """The run is built last, so a project without one was interrupted."""
+    return Project.objects.filter(is_demo=True, jobs__kind="mupdar", jobs__status=Job.Status.DONE).first()
+
+
+def seat_cast(project: Project) -> list[User]:
+    """Accounts with no password, which only a printed link enters."""
+    users = []
+    for username, (name, role) in CAST.items():
+        details = {"first_name": name, "password": "!", "is_staff": role == Role.LEAD}
+        user, _ = User.objects.get_or_create(username=username, defaults=details)
+        Membership.objects.create(project=project, user=user, role=role)
+        users.append(user)
+    return users
+
+
+def demo_links() -> list[tuple[str, str]]:
+    return [
+        (user.first_name, sign_in_link(user))
+        for user in User.objects.filter(username__in=CAST).order_by("pk")
+    ]

@@ -1,0 +1,78 @@
+import random
+import tempfile
+import tomllib
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from analysis.errors import Refusal
+from analysis.spreadsheets import write_csv
+from annotator.actions.codings import blank_coding, revise, store_revisions
+from annotator.actions.datasets import freeze_dataset
+from annotator.actions.imports import start_local_import
+from annotator.actions.projects import create_project
+from annotator.actions.runs import start_run
+from annotator.demo.accounts import seat_cast
+from annotator.jobs.runner import run_job
+from annotator.models import Change, Essay, Job, Phrase, Project
+from annotator.scheme import Scheme
+from annotator.scheme.rules import with_dependencies
+
+NAME = "Sample study (model-written)"
+# The second coder's chance of choosing another level, by how the field is filled.
+DISAGREEMENT = {"judged": 0.11, "prefilled": 0.01, "auto": 0.0}
+
+
+def build_demo() -> None:
+    Project.objects.filter(is_demo=True).delete()  # what an interrupted build left
+    project = create_project(NAME, lead=None, is_demo=True)
+    lead, first_coder, second_coder = seat_cast(project)
+    _import_essays(project)
+    essays = list(project.essays.order_by("pk"))
+    begun = [essay for number, essay in enumerate(essays) if number % 10 != 9]
+    _code(project, first_coder, begun, variation=None)
+    _code(project, second_coder, begun[::5], variation=random.Random(1))
+    _finish(start_run(freeze_dataset(project, by=lead), by=lead, in_command=True).job)
+
+
+def _finish(job: Job) -> None:
+    run_job(job.pk)
+    job.refresh_from_db()
+    if job.status != Job.Status.DONE:
+        raise Refusal(job.error)
+
+
+def _import_essays(project: Project) -> None:
+    essays = tomllib.loads(files("annotator.demo").joinpath("essays.toml").read_text(encoding="utf-8"))[
+        "essays"
+    ]
+    columns = list(dict.fromkeys(column for essay in essays for column in essay))
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder, "samples.csv")
+        write_csv(table, columns, ([essay.get(column, "").strip() for column in columns] for essay in essays))
+        _finish(start_local_import(project, [table]))
+
+
+@transaction.atomic
+def _code(project: Project, coder: User, essays: Iterable[Essay], *, variation: random.Random | None) -> None:
+    codings = []
+    for phrase in Phrase.objects.filter(essay__in=essays, is_target=True).order_by("pk"):
+        offered = phrase.parsed | {field: level for field, (level, _) in phrase.suggested.items()}
+        values = _varied(project.scheme, offered, variation) if variation else offered
+        accepted = [field for field, level in values.items() if offered[field] == level]
+        codings.append(coding := blank_coding(phrase, coder))
+        revise(coding, project.scheme, {"values": values, "accepted": accepted})
+    store_revisions(codings, origin=Change.Origin.CODING, by=coder)
+
+
+def _varied(scheme: Scheme, offered: dict[str, str], variation: random.Random) -> dict[str, str]:
+    values = dict(offered)
+    for field in scheme.fields:
+        if variation.random() < DISAGREEMENT[field.fill]:
+            changed = values | {field.id: variation.choice(field.levels).id}
+            if with_dependencies(scheme, changed) == changed:
+                values = changed
+    return values

@@ -1,0 +1,1 @@
+"""Thin views: check access, read the input, call one action or query, respond."""

@@ -1,0 +1,32 @@
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from annotator.models import Role
+from annotator.queries.seats import Seat
+
+# Label, URL name, least role, and the template folders whose pages belong to the tab.
+TABS = (
+    ("Overview", "project", Role.LEAD, ("projects", "jobs")),
+    ("Essays", "essays", Role.LEAD, ("essays", "importing")),
+    ("Code", "coding-list", Role.CODER, ("coding",)),
+    ("Team", "team", Role.LEAD, ("team",)),
+    ("Agreement", "agreement", Role.LEAD, ("agreement",)),
+    ("Analysis", "analysis", Role.LEAD, ("runs",)),
+)
+
+
+@dataclass(frozen=True)
+class Tab:
+    label: str
+    url: str
+    is_current: bool
+
+
+def tabs_for(seat: Seat, template: str) -> list[Tab]:
+    folder = template.partition("/")[0]
+    return [
+        Tab(label, reverse(name, args=[seat.project.slug]), folder in folders)
+        for label, name, least, folders in TABS
+        if seat.role >= least
+    ]

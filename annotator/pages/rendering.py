@@ -1,0 +1,46 @@
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.forms import BaseForm
+from django.forms.renderers import TemplatesSetting
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from analysis.errors import Refusal
+from analysis.spreadsheets import Sheet, write_csv, write_xlsx
+from annotator.pages.navigation import tabs_for
+from annotator.queries.seats import Seat
+
+
+class FormRenderer(TemplatesSetting):
+    form_template_name = "parts/form.html"
+
+
+def project_response(request: HttpRequest, seat: Seat, template: str, **context: Any) -> HttpResponse:
+    frame = {"seat": seat, "project": seat.project, "tabs": tabs_for(seat, template)}
+    return render(request, template, frame | context)
+
+
+@contextmanager
+def refusals_shown_on(form: BaseForm) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, refusal.message)
+
+
+def download(content: bytes, name: str) -> FileResponse:
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
+
+
+def table_download(sheet: Sheet, stem: str, extension: str) -> FileResponse:
+    content = io.BytesIO()
+    if extension == "xlsx":
+        write_xlsx(content, [sheet])
+    elif extension == "csv":
+        write_csv(content, sheet.columns, sheet.rows)
+    else:
+        raise Http404
+    return download(content.getvalue(), f"{stem}.{extension}")

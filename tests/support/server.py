@@ -1,0 +1,73 @@
+"""The real command, in processes of its own."""
+
+import os
+import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+
+from annotator.site.supervisor import NPCODER
+
+
+def environment(home, **extra):
+    inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
+    return inherited | {"NPCODER_HOME": str(home), **extra}
+
+
+def npcoder(home, *arguments, succeeds=True):
+    done = subprocess.run(
+        [*NPCODER, *map(str, arguments)], env=environment(home), capture_output=True, text=True
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert (done.returncode == 0) == succeeds, done.stderr
+    return done.stdout + done.stderr
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.1)
+    return found
+
+
+class Server:
+    def __init__(self, home, *options, **extra_environment):
+        home.mkdir(exist_ok=True)
+        self.log = home / "server.log"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*NPCODER, "serve", "--port", "0", *options],
+                env=environment(home, **extra_environment),
+                stdout=log,
+                stderr=subprocess.STDOUT,
+            )
+        self.url = wait_for(self._address)
+
+    def _address(self):
+        assert self.process.poll() is None, self.output
+        found = re.search(r"running at (\S+)/ ", self.output)
+        return found and found[1]
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    @property
+    def links(self):
+        return re.findall(r"http\S+/link/\S+", self.output)
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(30)
+
+
+@contextmanager
+def serving(home, *options, **extra_environment):
+    server = Server(home, *options, **extra_environment)
+    try:
+        yield server
+    finally:
+        server.stop()
+    assert "Traceback" not in server.output, server.output
