@@ -17,7 +17,8 @@ class Token:
     """A word or a mark. White space is no token. A sentence's root is its own head."""
 
     __slots__ = (
-        "children", "dep", "end", "head", "i", "is_sent_start", "lemma", "lower", "pos", "start", "tag", "text",
+        "children", "dep", "end", "head", "i", "is_sent_start",
+        "lemma", "lower", "pos", "start", "tag", "text",
     )  # fmt: skip
 
     head: "Token"
@@ -66,7 +67,9 @@ class Parse:
 
     @property
     def rows(self) -> list[Row]:
-        return [(t.start, t.end, t.tag, t.pos, t.lemma, t.head.i, t.dep, t.is_sent_start) for t in self.tokens]
+        return [
+            (t.start, t.end, t.tag, t.pos, t.lemma, t.head.i, t.dep, t.is_sent_start) for t in self.tokens
+        ]
 
     def __len__(self) -> int:
         return len(self.tokens)

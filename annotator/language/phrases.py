@@ -92,7 +92,10 @@ def _modifies(head: Token, role: Token) -> bool:
         return role.head.i - head.i <= 2 and role.head.tag in ("JJ", "VBN", "VBG") and not head.children
     if role.dep == "nmod" and head.child("det"):
         return False
-    return role.dep in ("compound", "nmod", "amod", "quantmod", "nummod")
+    if role.dep not in ("compound", "nmod", "amod", "quantmod", "nummod"):
+        return False
+    # A noun keeps its own phrase before a word that heads none, such as a pronoun.
+    return role.head.tag[:2] in ("NN", "JJ", "VB", "CD") or role.head.dep in ("compound", "nmod", "amod")
 
 
 def _case(noun: Token) -> str:

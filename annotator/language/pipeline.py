@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _PASSAGES_AT_ONCE = 64
-_COLUMNS = ["IDX", "LENGTH", "TAG", "POS", "LEMMA", "HEAD", "DEP", "SENT_START"]
+_COLUMNS: list[int | str] = ["IDX", "LENGTH", "TAG", "POS", "LEMMA", "HEAD", "DEP", "SENT_START"]
 _loading = threading.Lock()
 
 
@@ -64,18 +64,25 @@ class Pipeline:
             start, end, lemma = origins[at], origins[at + length], strings[lemma_id]
             if end - start != length:  # the parser saw a stand-in
                 lemma = "a" if lemma == "the" else text[start:end]
-            yield start, end, strings[tag], strings[pos], lemma, first + i + heads[i], strings[dep], opens == 1
+            yield (
+                start,
+                end,
+                strings[tag],
+                strings[pos],
+                lemma,
+                first + i + heads[i],
+                strings[dep],
+                opens == 1,
+            )
 
 
 def _dictionary(nlp: "Language") -> Dictionary:
-    from spacy.strings import hash_string
-
-    vectors = nlp.vocab.vectors
-    lemmatizer = dict(nlp.pipeline).get("lemmatizer")
-    lemmas = lemmatizer.lookups.get_table("lemma_index", {}) if hasattr(lemmatizer, "lookups") else {}
+    vectors, strings = nlp.vocab.vectors, nlp.vocab.strings
+    lookups = getattr(dict(nlp.pipeline).get("lemmatizer"), "lookups", None)
+    lemmas = lookups.get_table("lemma_index", {}) if lookups else {}
 
     def vector(word: str) -> Sequence[float] | None:
-        row = vectors.key2row.get(hash_string(word))
+        row = vectors.key2row.get(strings[word])
         return None if row is None else vectors.data[row]
 
     return Dictionary(

@@ -11,7 +11,7 @@ from annotator.language.words import (
     words,
 )
 
-_MODIFIER_TAGS = words("JJ JJR JJS VBN VBG CD HYPH RB RBS RBR")
+_MODIFIER_TAGS = words("JJ JJR JJS VBN VBG CD HYPH RB RBS RBR `` ''")
 _MODIFIER_ROLES = words("compound nmod amod")
 _PHRASE_ROLES = words("nsubj nsubjpass dobj pobj attr conj appos dative ROOT")
 
@@ -23,6 +23,7 @@ def reattach(parse: Parse) -> None:
                 _join_hyphenated(token, sentence[i + 1 : i + 3])
                 _take_complement(token, sentence[i + 1 : i + 3])
                 _split_apposition(token)
+                _join_to_list(token, sentence[max(0, i - 6) : i])
         for i, token in enumerate(sentence):
             if token.lower in ARTICLES or token.lower in POSSESSIVES:
                 _find_noun_for(token, sentence[i + 1 : i + 8])
@@ -35,15 +36,18 @@ def _join_hyphenated(noun: Token, following: list[Token]) -> None:
     hyphen, last = following
     if hyphen.text != "-" or noun.end != hyphen.start or hyphen.end != last.start:
         return
-    if noun.dep in _MODIFIER_ROLES or last.tag == "IN":  # as in “mother-in-law”
+    if noun.dep in ("compound", "nmod"):
         return
-    if last.is_under(noun) and noun.head is not noun and last.tag[:2] == "NN":
-        last.attach(noun.head, noun.dep)
-    if last.tag[:2] == "NN" or noun.lower in PREFIXES or last.tag in _MODIFIER_TAGS:
+    if last.tag[:2] == "NN":
+        if last.is_under(noun):
+            last.attach(noun.head, noun.dep)
+        for part in (noun, hyphen):
+            part.attach(last, "compound" if part is noun else "punct")
+            if part.head is last:
+                for child in list(part.children):
+                    child.attach(last, child.dep)
+    elif noun.lower in PREFIXES or last.tag in _MODIFIER_TAGS:  # but not “mother-in-law”
         noun.attach(last, "compound")
-        if noun.head is last:
-            for child in list(noun.children):
-                child.attach(last, child.dep)
 
 
 def _take_complement(noun: Token, following: list[Token]) -> None:
@@ -62,7 +66,7 @@ def _split_apposition(noun: Token) -> None:
     name = noun.head
     if noun.dep not in ("compound", "nmod") or noun.tag[:3] == "NNP" or name.tag[:3] != "NNP":
         return
-    determiner = name.child("det", "poss")
+    determiner = name.child("det", "poss") or noun.child("det", "poss")
     if not determiner or not noun.text.islower() or not name.text[0].isupper() or name.head is name:
         return
     between = [child for child in name.children if noun.i < child.i < name.i]
@@ -71,6 +75,17 @@ def _split_apposition(noun: Token) -> None:
         for child in [child for child in name.children if child.i < noun.i]:
             child.attach(noun, child.dep)
         name.attach(noun, "appos")
+
+
+def _join_to_list(noun: Token, preceding: list[Token]) -> None:
+    """A noun is joined by “and” to the noun before that word, not to a verb."""
+    if noun.dep != "conj" or noun.head.pos not in ("VERB", "AUX") or noun.child("nsubj"):
+        return
+    for word in reversed(preceding):
+        if not word.is_under(noun) and word.tag not in ("CC", ","):
+            if word.tag[:2] == "NN":
+                noun.attach(word, "conj")
+            return
 
 
 def _find_noun_for(determiner: Token, following: list[Token]) -> None:
@@ -83,7 +98,11 @@ def _find_noun_for(determiner: Token, following: list[Token]) -> None:
             if determiner.head is not word and (word.dep != "poss" or determiner.tag == "DT"):
                 determiner.attach(word, "det" if determiner.tag == "DT" else "poss")
             return
-        if word is determiner.head and word.dep not in _MODIFIER_ROLES:
+        if (
+            word is determiner.head
+            and word.dep not in _MODIFIER_ROLES
+            and word.lower not in ("few", "little")
+        ):
             return
         if not (is_noun or word.tag in _MODIFIER_TAGS or word.lower in POSSESSIVES | DEMONSTRATIVES):
             return

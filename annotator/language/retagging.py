@@ -6,6 +6,7 @@ from annotator.language.words import (
     ADJECTIVE_ENDINGS,
     ADJECTIVES_IN_NAMES,
     ARTICLES,
+    LETTERED_NOUNS,
     PLURALS_WITHOUT_S,
     SINGULARS_IN_S,
     labels,
@@ -19,11 +20,15 @@ _TAGS = {(False, False): "NN", (False, True): "NNS", (True, False): "NNP", (True
 def retag(parse: Parse, dictionary: Dictionary) -> None:
     tokens = parse.tokens
     for token in tokens:
-        if token.tag[:2] == "NN":
+        if token.text == "-":
+            token.tag, token.pos = token.tag if token.tag == ":" else "HYPH", "PUNCT"
+        elif token.tag[:2] == "NN":
             if _is_adjective_in_name(token, dictionary):
                 token.tag, token.pos, token.dep = "JJ", "ADJ", "amod"
             else:
                 _tag_as_noun(token, _is_proper(token, tokens, dictionary), dictionary)
+        elif token.text == "A" and not token.is_sent_start and tokens[token.i - 1].lower in LETTERED_NOUNS:
+            token.tag, token.pos, token.dep = "SYM", "SYM", "nmod" if token.dep == "det" else token.dep
         elif token.dep in _NOUN_ROLES and _is_missed_noun(token, dictionary):
             token.lemma = dictionary.singular(token.lower)
             token.tag = "NN" if token.lemma == token.lower else "NNS"
@@ -64,7 +69,9 @@ def _tag_as_noun(token: Token, proper: bool, dictionary: Dictionary) -> None:
         plural = False
     elif word in PLURALS_WITHOUT_S:
         plural = True
-    elif not plural and word[-1] == "s" and dictionary.is_ordinary(word) and dictionary.singular(word) != word:
+    elif (
+        not plural and word[-1] == "s" and dictionary.is_ordinary(word) and dictionary.singular(word) != word
+    ):
         plural = True
         token.lemma = token.lemma if proper else dictionary.singular(word)
     token.tag, token.pos = _TAGS[proper, plural], "PROPN" if proper else "NOUN"

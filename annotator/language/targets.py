@@ -6,7 +6,6 @@ from annotator.language.parse import Token
 from annotator.language.phrases import Phrase
 from annotator.language.words import (
     ARTICLES,
-    CLOCK_WORDS,
     DEICTIC_TIMES,
     DEMONSTRATIVES,
     FIXED_PHRASES,
@@ -25,7 +24,7 @@ REVIEW_NOTES = {
     "two_determiners": "There is another determiner beside the article, as in “the my friend”.",
 }
 
-_WORD_LIKE = re.compile(r"(?!www\.)[^\W\d_][^@/+#]*$|\d+0'?s$")
+_WORD_LIKE = re.compile(r"(?!www\.)[^\W\d_][^@/+#]*$|\d+(?:0'?s|st|nd|rd|th)$")
 _BESIDE_NO_ARTICLE = POSSESSIVES | DEMONSTRATIVES | {"some", "any", "no", "each", "every", "another"}
 
 
@@ -48,16 +47,18 @@ def _exclusion(phrase: Phrase) -> str:
     if _is_fixed(phrase):
         return "no_choice"
     for word in phrase.before:
-        if reason := _determined_by(word, head):
+        if reason := _determined_by(word):
             return reason
     return ""
 
 
 def _is_noun(phrase: Phrase) -> bool:
     head = phrase.head
-    if head.lower in NEVER_NOUNS or not _WORD_LIKE.match(head.text):
+    if (head.lower in NEVER_NOUNS and not head.text.isupper()) or not _WORD_LIKE.match(head.text):
         return False
-    return phrase.article is not None or (head.dep not in ("advmod", "intj", "acomp") and len(head.text) > 1)
+    if phrase.article or not head.text.islower():
+        return True
+    return head.dep not in ("advmod", "intj", "acomp") and len(head.text) > 1
 
 
 def _is_fixed(phrase: Phrase) -> bool:
@@ -68,12 +69,12 @@ def _is_fixed(phrase: Phrase) -> bool:
     return phrase.head.lower != "order" or following in ("to", "for", "that", "not")
 
 
-def _determined_by(word: Token, head: Token) -> str:
+def _determined_by(word: Token) -> str:
     if word.dep == "poss" or word.lower in POSSESSIVES:
         return "possessive"
     if word.lower in DEMONSTRATIVES:
         return "demonstrative"
-    if word.lower in QUANTIFIERS or (word.dep == "nummod" and head.lower not in CLOCK_WORDS):
+    if word.lower in QUANTIFIERS or word.dep == "nummod":
         return "quantifier"
     return ""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from annotator.language.dictionary import Dictionary
+from annotator.language.words import LETTERED_NOUNS
 
 LONGEST_PASSAGE = 5000  # characters; the parser's memory grows with a passage's length
 
@@ -16,14 +17,17 @@ _WORD = re.compile(r"[^\W\d_]+")
 _LONG_LOWER_CASE_WORD = re.compile(r"\b(?!with\b|from\b|into\b|than\b|about\b)[a-z]{4,}")
 _SHOUTING = re.compile(r"\b[A-Z][A-Z']*\b(?:[^A-Za-z\n]+[A-Z][A-Z']*\b){3,}")
 _EDITS = re.compile(
-    r"""(?P<space>\s{2,}|[^\S ])
-    | (?P<placeholder>(?i:anon_[a-z]+_\d+)|\{[a-z]+\})
-    | (?P<joined>[.](?<=[a-z]{2}[.])(?=[A-Za-z]+(?![A-Za-z]|[./@]\w))(?!(?:com|org|net|edu|gov|html?|pdf|doc)\b)
-        | [,;!?)](?=[A-Za-z]) | [a-z](?=[(](?!s[)])))
-    | (?P<article>\b[Aa]n?(?=\s+["(]?\w)(?<![-/.'&][Aa]))""",
+    r"""(?P<space> \s{2,} | [^\S ] )
+    | (?P<placeholder> (?i:anon_[a-z]+_\d+) | \{[a-z]+\} )
+    | (?P<joined>  # a mark that lacks the space after it, outside addresses, file names and abbreviations
+        [.] (?<=[a-z]{2}[.]) (?=[A-Za-z]+(?![A-Za-z]|[./@]\w)) (?!(?:com|org|net|edu|gov|html?|pdf|docx?)\b)
+        | [.] (?<=[\d)"][.]) (?=[A-Z][a-z]|I\b)
+        | [,;:!?)] (?=[A-Za-z])
+        | [a-z] (?=[(](?!s[)])) )
+    | (?P<article> \b[Aa] (?<![-/.'&][Aa]) n? (?=\s+["'(]?\w) )""",
     re.VERBOSE,
 )
-_AFTER_A_LABEL = re.compile(r"[^\s.!?:\"*)-]\s+$")
+_LETTERED = re.compile(rf"\b(?:{'|'.join(sorted(LETTERED_NOUNS))})\s+A$", re.IGNORECASE)
 _QUANTITY = re.compile(r"\s+(?:few|little|lot|bit)\b")
 
 
@@ -36,6 +40,7 @@ class Passage:
 def passages(essay: str, dictionary: Dictionary) -> list[Passage]:
     plain = essay.translate(_PLAIN_MARKS)
     plain = _SHOUTING.sub(lambda found: _in_sentence_case(found[0], dictionary), plain)
+    plain = plain.replace("'S ", "'s ")
     plain = _LINE.sub(lambda found: _calmed_heading(found[0], dictionary), plain)
     return [
         _tidied(plain, *piece)
@@ -115,9 +120,7 @@ def _tidied(text: str, start: int, end: int) -> Passage:
             new, new_origins = "Alex", [start + first] * 4
         elif found.lastgroup == "joined":
             new, new_origins = found[0] + " ", [start + first, start + last]
-        elif _QUANTITY.match(piece, last) or (
-            found[0] == "A" and _AFTER_A_LABEL.search(piece, max(0, first - 3), first)
-        ):
+        elif _QUANTITY.match(piece, last) or (found[0] == "A" and _LETTERED.search(piece, first - 20, last)):
             continue
         else:
             # The parser sees “the” for every article, so which one was written decides no tag.

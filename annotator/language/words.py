@@ -24,8 +24,8 @@ ARTICLES = {"the": "DA", "a": "IA", "an": "IA"}
 DEMONSTRATIVES = words("this that these those")
 POSSESSIVES = words("my your his her its our their whose thy")
 QUANTIFIERS = words(
-    """some any no every each either neither another both all many much several few fewer enough more most less
-    which what whatever whichever"""
+    """some any no every each either neither another both all many much several few fewer enough more most
+    less which what whatever whichever"""
 )
 PRONOUNS = words(
     """something anything nothing everything someone anyone everyone noone somebody anybody nobody everybody
@@ -34,13 +34,16 @@ PRONOUNS = words(
 )
 DEICTIC_TIMES = words("today tomorrow yesterday tonight")
 TITLES = words(
-    """mr mr. mrs mrs. ms ms. miss dr dr. prof prof. professor sir madam president king queen prince princess
-    emperor senator governor captain lord lady uncle aunt"""
+    """mr mr. mrs mrs. ms ms. miss dr dr. prof prof. professor sir madam president king queen prince
+    princess emperor senator governor captain lord lady uncle aunt"""
 )
 # Words that the tagger takes for nouns when it meets them in informal writing.
 NEVER_NOUNS = words(
-    """etc etc. ect e.g. i.e. eg ie al al. et c. vs vs. lol ok okay oh yeah hi hello bye please alot dont doesnt
-    didnt cant isnt wont im ive thats lets thank ur"""
+    """etc etc. ect e.g. i.e. eg ie al al. et c. vs vs. lol ok okay oh yeah hi hello bye please alot dont
+    doesnt didnt cant isnt wont im ive thats lets thank ur"""
+)
+LETTERED_NOUNS = words(
+    "vitamin plan grade type class group option part section figure table appendix level hepatitis"
 )
 FIXED_PHRASES = frozenset({("of", "course"), ("in", "order")})
 PREFIXES = words("co re e mid non pre post anti ex mis semi sub multi")
@@ -57,19 +60,19 @@ PLURALS_WITHOUT_S = words("people police cattle")
 
 # Adjectives that the tagger calls proper nouns inside a name, and that no ending gives away.
 ADJECTIVES_IN_NAMES = words(
-    """new great good best high middle grand holy free big little old young white black red green blue yellow
-    golden first second third fourth fifth united supreme superior greater upper lower public civil prime open
-    foreign modern ancient northern southern eastern western french dutch greek thai arab muslim swiss human
-    long happy fast hot cold real common global"""
+    """new great good best high middle grand holy free big little old young white black red green blue
+    yellow golden first second third fourth fifth united supreme superior greater upper lower public civil
+    prime open foreign modern ancient northern southern eastern western french dutch greek thai arab muslim
+    swiss human long happy fast hot cold real common global"""
 )
 ADJECTIVE_ENDINGS = ("al", "an", "ic", "ese", "ish", "ive", "ous", "ary", "ful", "ble", "ed", "i", "ar")
 
 # Nouns whose content a that-clause can state.
 CONTENT_NOUNS = words(
     """fact idea belief claim notion view opinion argument assumption conclusion evidence proof hope feeling
-    impression possibility probability chance risk fear news rumor rumour suggestion recommendation statement
-    sense theory hypothesis thought knowledge realization realisation consensus doubt ground indication sign
-    assertion expectation likelihood premise principle conviction guarantee"""
+    impression possibility probability chance risk fear news rumor rumour suggestion recommendation
+    statement sense theory hypothesis thought knowledge realization realisation consensus doubt ground
+    indication sign assertion expectation likelihood premise principle conviction guarantee"""
 )
 INFINITIVE_NOUNS = words(
     """ability inability chance opportunity right way need desire attempt effort decision plan tendency
@@ -77,15 +80,20 @@ INFINITIVE_NOUNS = words(
 )
 # Prepositions that these nouns select, wherever the parser attached them.
 SELECTED_PREPOSITIONS = {
-    "to": words("access answer approach attitude alternative solution key threat response reaction damage exposure"),
+    "to": words(
+        "access answer approach attitude alternative solution key threat response reaction damage exposure"
+    ),
     "for": words("reason need demand respect substitute responsibility desire preference room excuse recipe"),
     "on": words("effect impact influence emphasis research information opinion view attack tax ban book"),
-    "in": words("interest increase decrease change difference belief experience decline rise role degree skill"),
-    "with": words("relationship relation problem trouble contact connection conversation interview experience"),
+    "in": words(
+        "interest increase decrease change difference belief experience decline rise role degree skill"
+    ),
+    "with": words(
+        "relationship relation problem trouble contact connection conversation interview experience"
+    ),
     "about": words("information story question opinion idea book movie article news knowledge thing"),
     "between": words("difference relationship relation gap link connection distance conflict balance"),
     "into": words("insight research investigation inquiry"),
     "from": words("letter message gift difference excerpt"),
-}  # fmt: skip
+}
 COPULAS = words("be become seem remain appear stay prove get turn feel sound")
-CLOCK_WORDS = words("am pm a.m. p.m. a.m p.m o'clock")

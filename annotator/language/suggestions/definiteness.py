@@ -3,8 +3,9 @@
 from annotator.language.suggestions.mentions import Mention, Suggestion
 from annotator.language.words import labels, word_lists
 
-MENTIONS_REMEMBERED = 8  # per noun
+MENTIONS_REMEMBERED = 30  # per noun
 NEARBY = 150  # words
+OPENING = 30  # words, within which there is little to refer back to
 
 
 class Discourse:
@@ -31,7 +32,11 @@ class Discourse:
         if mention.name:
             return None
         lists = self._lists
-        if not mention.plural and not mention.modifiers and f"{mention.governor}_{mention.noun}" in lists["idioms"]:
+        if (
+            not mention.plural
+            and not mention.modifiers
+            and f"{mention.governor}_{mention.noun}" in lists["idioms"]
+        ):
             return "misc", 0.8
         if mention.noun in lists["measures"] and (mention.following == "of" or mention.case == "neither"):
             return "misc", 0.7
@@ -44,18 +49,37 @@ class Discourse:
     def _mentioned(self, mention: Mention) -> Suggestion | None:
         earlier = self._earlier.get(mention.noun, ())
         if mention.name:
-            alike = any(mention.modifiers <= e.modifiers or not e.modifiers for e in earlier)
-            return ("bas_anaph", 0.85) if alike else None
+            alike = any(_is_same_name(mention, other) for other in earlier)
+            return ("bas_anaph", 0.9) if alike else None
         for other in reversed(earlier):
-            if other.plural != mention.plural or not mention.modifiers <= other.modifiers:
-                continue
-            if mention.postmodifier and not (mention.complement and mention.complement == other.complement):
-                continue
-            if mention.modifiers or mention.complement:
-                return "bas_anaph", 0.75
-            if mention.noun not in self._lists["vague"]:
-                return "bas_anaph", 0.65 if mention.position - other.position < NEARBY else 0.5
-        return ("bas_anaph", 0.5) if mention.determiner == "demonstrative" else None
+            if confidence := self._coreference(mention, other):
+                return "bas_anaph", confidence
+        if mention.determiner == "demonstrative":
+            return "bas_anaph", 0.5
+        sums_up = mention.noun in self._lists["summing_up"] and not (
+            mention.modifiers or mention.postmodifier
+        )
+        if sums_up and not mention.plural and mention.position > OPENING:
+            return "bas_anaph", 0.4
+        return None
+
+    def _coreference(self, mention: Mention, earlier: Mention) -> float:
+        """How likely two mentions of one noun are to refer to the same thing. New description says no."""
+        if (
+            earlier.plural != mention.plural
+            or not mention.modifiers - self._lists["pointing"] <= earlier.modifiers
+        ):
+            return 0
+        nearby = mention.position - earlier.position < NEARBY
+        if mention.complement:
+            return 0.65 if mention.complement == earlier.complement else 0
+        if mention.modifiers:
+            return 0.75
+        if mention.postmodifier:
+            return 0.45 if nearby and not mention.plural and mention.postmodifier == "preposition" else 0
+        if mention.plural:
+            return 0.5 if nearby else 0
+        return 0.75 if nearby else 0.55
 
     def _unique(self, mention: Mention) -> Suggestion | None:
         if mention.name:
@@ -85,9 +109,18 @@ class Discourse:
 
     def _is_singled_out(self, mention: Mention) -> bool:
         return any(
-            word in self._lists["singling_out"] or (word.endswith("est") and word not in self._lists["not_superlative"])
+            word in self._lists["singling_out"]
+            or (word.endswith("est") and word not in self._lists["not_superlative"])
             for word in mention.modifiers
         )
+
+
+def _is_same_name(mention: Mention, earlier: Mention) -> bool:
+    if mention.complement and mention.complement != earlier.complement:
+        return False
+    return (
+        not mention.modifiers or not earlier.modifiers or not mention.modifiers.isdisjoint(earlier.modifiers)
+    )
 
 
 def _unfamiliar(mention: Mention, *, is_mass: bool) -> Suggestion:

@@ -11,6 +11,7 @@ from annotator.language.words import ARTICLES, labels, words
 Suggestion = tuple[str, float]  # a level's id, and a confidence from 0 to 1
 
 _CLAUSE_ROLES = words("ROOT ccomp advcl relcl parataxis")
+_MODIFIER_ROLES = words("amod compound nmod")
 _UNREAL_VERBS = words("want need look seek hope wish plan try")
 
 
@@ -68,7 +69,7 @@ def mentions(parse: Parse, phrases: list[Phrase], dictionary: Dictionary) -> Ite
             position=position,
             previous=spoken[position - 1],
             following=spoken[position + 1],
-            modifiers=frozenset(word.lower for word in before if word.dep in ("amod", "compound", "nmod")),
+            modifiers=frozenset(word.lower for word in before if word.dep in _MODIFIER_ROLES),
             determiner=_determiner(before),
             complement=of.lower if of else "",
             postmodifier=_postmodifier(phrase.after),

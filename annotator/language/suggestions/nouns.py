@@ -1,14 +1,28 @@
-"""Countability and animacy, from what the noun means."""
+"""Countability and animacy, from the noun and the words beside it, and nothing that the parser decided."""
 
 from annotator.language.dictionary import Dictionary
 from annotator.language.suggestions.lexicon import by_neighbours
 from annotator.language.suggestions.mentions import Mention, Suggestion
 from annotator.language.words import TITLES, labels, words
 
-_MASS_ENDINGS = ("ness", "ism", "ology", "ics", "ware", "ity", "ing", "ship", "hood", "ization", "ancy", "ency")
+_MASS_ENDINGS = (
+    "ness",
+    "ism",
+    "ology",
+    "ics",
+    "ware",
+    "ity",
+    "ing",
+    "ship",
+    "hood",
+    "ization",
+    "ancy",
+    "ency",
+)
 _COUNT_ENDINGS = ("er", "or", "ist", "ian", "ee", "man")
 _AMOUNTS = words("much less little enough more")
 _SINGLING_OUT = words("each every another one first second third last next same whole single")
+_NO_DESCRIPTION = words("in on about of off up down out over under through like after some any no all most")
 _ENDINGS = {
     "human": ("ist", "ian", "man", "ee"),
     "dynamic": ("ing", "ization", "isation", "ification"),
@@ -28,26 +42,29 @@ def noun_count(mention: Mention, dictionary: Dictionary) -> Suggestion:
     if mention.name:
         return "countable", 0.5
     if listed == "either":
-        return _count_in_context(mention)
-    if listed or labels("animacy").get(noun) in ("human", "group", "place_time", "ling"):
+        return _count_in_context(mention, dictionary)
+    if listed:
         return "countable", 0.9
+    if noun in labels("animacy") and not noun.endswith(_MASS_ENDINGS):  # the common mass nouns are listed
+        return "countable", 0.8
     if noun.endswith(_MASS_ENDINGS):
         return "uncountable", 0.65
     if noun.endswith(_COUNT_ENDINGS):
         return "countable", 0.8
     level, confidence = by_neighbours("countability", noun, dictionary) or ("countable", 0.5)
-    if level == "either":
-        return "countable", 0.5
-    return level, max(confidence, 0.5)
+    if level == "uncountable" and confidence >= 0.45:
+        return level, max(confidence, 0.5)
+    return "countable", 0.7 if level == "countable" else 0.5
 
 
-def _count_in_context(mention: Mention) -> Suggestion:
+def _count_in_context(mention: Mention, dictionary: Dictionary) -> Suggestion:
     """For nouns with both senses: “a long life”, but “life on earth”."""
     if mention.previous in _AMOUNTS:
         return "uncountable", 0.8
-    if mention.previous in _SINGLING_OUT or mention.determiner == "numeral":
+    if mention.previous in _SINGLING_OUT:
         return "countable", 0.8
-    if mention.modifiers or mention.postmodifier in ("of", "clause"):
+    described = mention.previous in dictionary.adjectives and mention.previous not in _NO_DESCRIPTION
+    if described or mention.following in ("of", "that", "which", "where", "when"):
         return "countable", 0.5
     return "uncountable", 0.55
 
@@ -66,13 +83,13 @@ def animacy(mention: Mention, dictionary: Dictionary) -> Suggestion:
 
 def _animacy_of_name(mention: Mention, dictionary: Dictionary) -> Suggestion | None:
     noun = mention.noun
-    if noun.startswith("anon_") or not mention.modifiers.isdisjoint(TITLES):
+    if noun.startswith("anon_") or mention.previous in TITLES:
         return "human", 0.8
     if listed := labels("names").get(noun):
         return ("group", 0.7) if listed == "ling" and mention.plural else (listed, 0.8)
     if noun in labels("animacy"):
         return None
-    if mention.governor in _OF_PLACE:
+    if mention.previous in _OF_PLACE:
         return "place_time", 0.4
     if dictionary.is_ordinary(noun):
         return "group", 0.3

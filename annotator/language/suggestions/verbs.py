@@ -5,7 +5,9 @@ from annotator.language.suggestions.lexicon import by_neighbours
 from annotator.language.suggestions.mentions import Mention, Suggestion
 from annotator.language.words import labels
 
-_EVENTS_WITH_HAVE = frozenset({"breakfast", "lunch", "dinner", "meal", "party", "fun", "conversation", "talk"})
+_EVENTS_WITH_HAVE = frozenset(
+    {"breakfast", "lunch", "dinner", "meal", "party", "fun", "conversation", "talk"}
+)
 
 
 def verb_type(mention: Mention, dictionary: Dictionary) -> Suggestion:
