@@ -7,7 +7,7 @@ import pandas as pd
 from analysis.mupdar.design import Design
 from analysis.mupdar.r1 import TRUSTED_C
 from analysis.mupdar.sample import Sample
-from analysis.mupdar.wording import counted, listed
+from analysis.mupdar.wording import counted
 
 ALPHA = 0.05
 MAX_CELL_FINDINGS = 8
@@ -77,10 +77,10 @@ def _overall_findings(design: Design, overall: pd.DataFrame) -> list[str]:
     for group, cells in significant(overall).groupby("l1", sort=True):
         habits = [
             f"{_verb(cell)} {design.level_label(design.outcome, cell['form'])} "
-            f"({cell['observed']:.1%} of cases, {cell['expected']:.1%} expected)"
+            f"at {cell['observed']:.1%} against {cell['expected']:.1%} expected"
             for cell in cells.to_dict("records")
         ]
-        findings.append(f"Over all contexts, {group} writers {listed(habits)}.")
+        findings.append(f"Over all contexts, {group} writers {', and '.join(habits)}.")
     return findings
 
 
@@ -90,15 +90,16 @@ def _cell_findings(design: Design, excess: pd.DataFrame) -> list[str]:
         return ["No context has enough cases and writers for a test of overuse or underuse."]
     if cells.empty:
         return [
-            f"No single context shows overuse or underuse that survives adjustment for {counted(tested, 'test')}."
-            " That does not show that learners and natives are alike: small differences need more data."
+            "No single context shows overuse or underuse that survives adjustment for "
+            f"{counted(tested, 'test')}. That does not show that learners and natives are alike: small "
+            "differences need more data."
         ]
     # Overuse of one form is underuse of another, so a context gets one sentence. Groups take turns.
     distinct = cells.drop_duplicates(["l1", "predictor", "level"])
     turns = distinct.assign(turn=distinct.groupby("l1").cumcount()).sort_values("turn", kind="stable")
     sentences = [
-        f"{cell['l1']} writers {_verb(cell)} {design.level_label(design.outcome, cell['form'])} in the context "
-        f"“{context_label(design, cell['predictor'], cell['level'])}”: {cell['observed']:.0%} of "
+        f"{cell['l1']} writers {_verb(cell)} {design.level_label(design.outcome, cell['form'])} in the "
+        f"context “{context_label(design, cell['predictor'], cell['level'])}”: {cell['observed']:.0%} of "
         f"{cell['n']:,} cases, where natives would use it in {cell['expected']:.0%}."
         for cell in turns.head(MAX_CELL_FINDINGS).to_dict("records")
     ]

@@ -108,9 +108,10 @@ def _modelled_rows(learners: Sample, notes: list[str]) -> np.ndarray:
         raise NotEstimable(f"no learner group has {MIN_R2_WRITERS} or more writers")
     rows = enough[group.codes]
     if not enough.all():
+        names = listed(list(group.named(np.flatnonzero(~enough))), limit=50)
         notes.append(
-            f"Scored and described, but left out of R2 and Approach 1 for having a single writer: "
-            f"{listed(list(group.named(np.flatnonzero(~enough))), limit=50)} ({counted(np.sum(~rows), 'row')})."
+            "Scored and described, but left out of R2 and Approach 1 for having a single writer: "
+            f"{names} ({counted(np.sum(~rows), 'row')})."
         )
     if enough.sum() == 1:
         notes.append(

@@ -108,7 +108,7 @@ class R2:
         if (separated := model.se > SEPARATED_SE).any():
             table.loc[separated] = np.nan
             self.notes.append(
-                f"Approach 1 has no finite estimate for {listed(list(self.layout.names[kept[separated]]))}: "
+                f"Approach 1 has no finite estimate for {self._listed(kept[separated])}: "
                 "the rows concerned all match, or all fail to."
             )
         has_writers = self.writers is not None
@@ -122,10 +122,13 @@ class R2:
         coefficients = table.reindex(columns).assign(term=self.layout.names[columns])
         return {"approach1_fit": pd.DataFrame([fit]), "approach1_coefficients": coefficients}
 
+    def _listed(self, columns: np.ndarray) -> str:
+        return listed([self.layout.described(column) for column in columns.tolist()])
+
     def _note_limits(self, model: MixedModel, kept: np.ndarray) -> None:
         main = np.setdiff1d(self.layout.columns_of(self.models["main"]), kept)
         if dropped := self.layout.width - len(kept):
-            among = f" Among the main effects: {listed(list(self.layout.names[main]))}." if len(main) else ""
+            among = f" Among the main effects: {self._listed(main)}." if len(main) else ""
             self.notes.append(
                 f"R2 cannot estimate {counted(dropped, 'coefficient')} of {self.layout.width:,}, because the "
                 f"combination never occurs or always coincides with others. They are left empty.{among}"

@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.errors import Refusal
 from analysis.mupdar.design import Design
-from analysis.mupdar.variables import MISSING, Variable, categorical, identifiers, predictor
+from analysis.mupdar.variables import MISSING, UNKNOWN, Variable, categorical, identifiers, predictor
 from analysis.mupdar.wording import counted, listed
 
 MAX_FORMS = 12
@@ -63,10 +63,10 @@ def split(frame: pd.DataFrame, design: Design, notes: list[str]) -> tuple[Sample
     reasons = _gaps([outcome, group, *([writer] if writer else []), *predictors], notes)
     complete = np.ones(len(frame), dtype=bool)
     complete[reasons.index] = False
-    for side, rows in (("reference-group", native), ("learner", ~native)):
-        if not (rows & complete).any():
+    for side, on_side in (("reference-group", native), ("learner", ~native)):
+        if not (on_side & complete).any():
             raise Refusal(
-                f"No {side} row is fully coded ({reasons[np.argmax(rows)]} in the first). "
+                f"No {side} row is fully coded ({reasons[np.argmax(on_side)]} in the first). "
                 "Finish coding some, or choose fewer predictors.",
                 code="nothing_coded",
             )
@@ -81,6 +81,10 @@ def split(frame: pd.DataFrame, design: Design, notes: list[str]) -> tuple[Sample
     whole = replace(whole, outcome=whole.outcome.compact(), predictors=_varying(whole.predictors, notes))
     natives, learners = whole.take(native[complete]), whole.take(~native[complete])
     _check_levels(natives, learners, notes)
+    for covariate in learners.covariates:
+        if UNKNOWN in covariate.levels:
+            rows = counted(covariate.counts()[covariate.levels.index(UNKNOWN)], "learner row")
+            notes.append(f"The {covariate.name} of {rows} is not known. R2 treats “{UNKNOWN}” as a level.")
     if whole.writer and whole.clusters_per_group().sum() > len(whole.writer.levels):
         notes.append(
             f"Some values of {whole.writer.name} occur under more than one {design.group}. Each is treated "

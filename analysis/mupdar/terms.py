@@ -37,6 +37,12 @@ class Layout:
         ]
         return np.array(names, dtype=object)
 
+    def described(self, column: int) -> str:
+        """A main effect's column as a sentence names it."""
+        term, columns = next(item for item in self.columns.items() if column in item[1])
+        level = self._suffixes[term[0]][column - columns.start] if term else ""
+        return f"{term[0]} = {level}" if level else self.names[column]
+
     def columns_of(self, terms: Sequence[Term]) -> np.ndarray:
         return np.array([column for term in terms for column in self.columns[term]], dtype=int)
 

@@ -24,7 +24,7 @@ def match_rates(result: Result) -> Chart:
 
 
 def overall_excess(result: Result) -> Chart:
-    data = labelled(result, result.tables["excess_use_overall"])
+    data = _labelled(result, result.tables["excess_use_overall"])
     verdicts = ["Differs from natives", "No clear difference", "Not tested"]
     data["verdict"] = [verdicts[2 if pd.isna(p) else int(p >= ALPHA)] for p in data["p_adjusted"]]
     scale = {"domain": verdicts, "range": ["#d55e00", "#2b83ba", "#8a9099"]}
@@ -40,7 +40,7 @@ def excess_map(result: Result, cells: pd.DataFrame) -> Chart:
     contexts = [
         context_label(result.design, *key) for key in zip(cells["predictor"], cells["level"], strict=True)
     ]
-    data = labelled(result, cells).assign(context=contexts, holm=cells["p_adjusted"].map(format_p))
+    data = _labelled(result, cells).assign(context=contexts, holm=cells["p_adjusted"].map(format_p))
     data["label"] = [
         f"{100 * excess:+.0f}".replace("-", "−") if p < ALPHA else ""
         for excess, p in zip(cells["excess"], cells["p_adjusted"], strict=True)
@@ -64,9 +64,9 @@ def excess_map(result: Result, cells: pd.DataFrame) -> Chart:
         _number("expected", "Expected", format=".1%"),
         {"field": "holm", "title": "p (Holm)"},
     ]
-    step = max(22, min(80, WIDTH // (data["l1"].nunique() * data["form"].nunique())))
+    step = max(26, min(80, WIDTH // (data["l1"].nunique() * data["form"].nunique())))
     axis = {"orient": "top", "labelAngle": 0 if step > 60 else -60, "labelOverlap": False}
-    text = {"type": "text", "color": "#16191c", "fontSize": 11, "fontWeight": 600}
+    text = {"type": "text", "color": "#16191c", "fontSize": 10, "fontWeight": 600}
     spec = {
         "width": {"step": step},
         "height": {"step": 19},
@@ -91,7 +91,7 @@ def mean_deviations(result: Result, predictor: str) -> Chart:
     means = result.tables["r2_means"]
     means = means[means["predictor"] == predictor]
     sizes = means.groupby("l1")["n"].sum()
-    data = labelled(result, means[means["l1"].isin(sizes.nlargest(MAX_GROUPS_IN_COLOUR).index)])
+    data = _labelled(result, means[means["l1"].isin(sizes.nlargest(MAX_GROUPS_IN_COLOUR).index)])
     series = {"color": {"field": "l1", "title": None}, "yOffset": {"field": "l1"}}
     x = {"title": "Mean deviation", "axis": {"tickCount": 4}}
     spec = _intervals("mean", x, _names("level", data), series, ".3f")
@@ -101,6 +101,11 @@ def mean_deviations(result: Result, predictor: str) -> Chart:
         note += f" The {MAX_GROUPS_IN_COLOUR} largest groups are drawn; the table of means has all."
     caption = f"Deviation by form written and “{result.design.label(predictor)}”"
     return Chart(_panels(spec, data), data, caption, note)
+
+
+def _labelled(result: Result, data: pd.DataFrame) -> pd.DataFrame:
+    forms = [result.design.level_label(result.design.outcome, form) for form in data["form"]]
+    return labelled(result, data).assign(form=forms)
 
 
 def _number(field: str, title: str, **more: Any) -> Spec:

@@ -20,26 +20,27 @@ def _r1(result: Result) -> str:
     return (
         "We used MuPDAR (Gries & Deshors 2014) in the multinomial form of Aoyama (2020). A multinomial "
         f"regression (R1) of the choice between {listed(summary['forms'])} was fitted to "
-        f"{counted(summary['native_rows'], 'reference case')} ({natives['l1']}), with a ridge penalty of {DECAY} "
-        f"that treats all forms and levels alike. Its predictors were {predictors}.{scaled} It was "
-        f"cross-validated in {len(result.tables['r1_folds'])} folds "
-        f"{'of writers' if natives['writers'] > 1 else 'of cases'} (accuracy {summary['r1_cv_accuracy']:.1%}), "
+        f"{counted(summary['native_rows'], 'reference case')} ({natives['l1']}), with a ridge penalty of "
+        f"{DECAY} that treats all forms and levels alike. Its predictors were {predictors}.{scaled} It was "
+        f"cross-validated in {len(result.tables['r1_folds'])} folds of "
+        f"{'writers' if natives['writers'] > 1 else 'cases'} (accuracy {summary['r1_cv_accuracy']:.1%}), "
         f"had C = {summary['r1_c']:.2f} on its training data, and was applied to "
-        f"{counted(summary['learner_rows'], 'learner case')}. A case’s deviation is 0 if the learner wrote R1’s "
-        "most probable form, and otherwise 0.5 minus the probability of the form written."
+        f"{counted(summary['learner_rows'], 'learner case')}. A case’s deviation is 0 if the learner wrote "
+        "R1’s most probable form, and otherwise 0.5 minus the probability of the form written."
     )
 
 
 def _excess(result: Result) -> str:
     clustered = ", each clustered by writer" if result.summary["has_writers"] else ""
+    tests = result.tables["excess_use"]["p"].count()
     return (
-        "Overuse and underuse were measured as the observed minus the expected share of each form, per group "
-        "and predictor level. This measure is npcoder’s own, not a published method, and assumes that R1 has "
-        "the right form for natives. Its standard error combines the learners’ variation with the uncertainty "
-        f"of R1{clustered}. Cells with at least {MIN_ROWS} cases and {MIN_EXPECTED} expected uses and non-uses "
-        f"were tested, with Holm’s adjustment over all {result.tables['excess_use']['p'].count():,}; the tests "
-        "over all contexts were adjusted as a family of their own. For d′ and C, 0.5 was added to each count "
-        "and 1 to each total."
+        "Overuse and underuse were measured as the observed minus the expected share of each form, per "
+        "group and predictor level. This measure is npcoder’s own, not a published method, and assumes that "
+        "R1 is the right model for natives. Its standard error combines the learners’ variation with the "
+        f"uncertainty of R1{clustered}. Cells with at least {MIN_ROWS} cases and {MIN_EXPECTED} expected "
+        f"uses and non-uses were tested, with Holm’s adjustment over all {tests:,}; the tests over all "
+        "contexts were adjusted as a family of their own. For d′ and C, 0.5 was added to each count and 1 "
+        "to each total."
     )
 
 
@@ -57,8 +58,9 @@ def _r2(result: Result) -> str:
     )
     if len(result.tables["r2_fit"]):
         text += (
-            " The full model was refitted by REML, with type II tests, Satterthwaite’s degrees of freedom, and "
-            "contrasts against reference levels, Bonferroni-corrected within each form, group and predictor."
+            " The full model was refitted by REML, with type II tests, Satterthwaite’s degrees of freedom, "
+            "and contrasts against reference levels, Bonferroni-corrected within each form, group and "
+            "predictor."
         )
     if len(result.tables["approach1_fit"]):
         laplace = ", by the Laplace approximation" if summary["has_writers"] else ""

@@ -72,8 +72,9 @@ def matches(result: Result) -> Section:
     )
     blocks: list[Block] = [
         Paragraph(
-            "A match is a case where the writer chose R1’s most probable form. A mismatch need not be an error: "
-            "natives have them too. The first group in each table is the natives, scored by cross-validation."
+            "A match is a case where the writer chose R1’s most probable form. A mismatch need not be an "
+            "error: natives have them too. The first group in each table is the natives, scored by "
+            "cross-validation."
         ),
         charts.match_rates(result),
         table(result, tables["match_rates"], "Match rates", "l1 writers n match"),
@@ -98,8 +99,8 @@ def matches(result: Result) -> Section:
             tables["sensitivity"],
             "Sensitivity (d′) and bias (C)",
             "l1 form d_prime c",
-            note="A higher d′ means a better sense of where the form belongs. A higher C means more reluctance "
-            "to use it. Compare with the natives, whose C is not 0 either.",
+            note="A higher d′ means a better sense of where the form belongs. A higher C means more "
+            "reluctance to use it. Compare with the natives, whose C is not 0 either.",
         ),
     ]
     return Section("Matches with the native model", blocks)
@@ -119,9 +120,7 @@ def most_deviant(result: Result) -> Section:
     quotable = rows[rows["phrase"].fillna("") != ""].fillna("") if "phrase" in rows else rows.iloc[:0]
     quotations = [
         Quotation(
-            *(str(row.get(part, "")) for part in ("left", "phrase", "right")),
-            detail=f"{row['l1']} · wrote {design.level_label(design.outcome, row['form'])}, R1 expects "
-            f"{design.level_label(design.outcome, row['predicted'])} · {_codes(result, row)} · {row['np_id']}",
+            str(row.get("left", "")), str(row["phrase"]), str(row.get("right", "")), _detail(result, row)
         )
         for row in quotable.head(QUOTATIONS).to_dict("records")
     ]
@@ -133,13 +132,15 @@ def most_deviant(result: Result) -> Section:
     )
 
 
-def _codes(result: Result, row: dict) -> str:
+def _detail(result: Result, row: dict) -> str:
     """Only the codes that differ from the reference level, which keeps the line short."""
     design = result.design
     marked = [
         name for name in result.summary["predictors"] if (row[name],) != design.levels.get(name, ())[:1]
     ]
-    return "; ".join(context_label(design, name, row[name]) for name in marked) or "all reference levels"
+    codes = "; ".join(context_label(design, name, row[name]) for name in marked) or "all reference levels"
+    written, expected = (design.level_label(design.outcome, row[part]) for part in ("form", "predicted"))
+    return f"{row['l1']} · wrote {written}, R1 expects {expected} · {codes} · case {row['np_id']}"
 
 
 def native_model(result: Result) -> Section:
@@ -169,7 +170,8 @@ def deviation_model(result: Result) -> Section:
     blocks: list[Block] = [
         Note(
             "R2 is a description, not evidence that learners differ from natives. The deviation is fixed by "
-            "form and context, so many terms are significant even for writers who behave exactly like natives.",
+            "form and context, so many terms are significant even for writers who behave exactly like "
+            "natives.",
             "warning",
         ),
         table(

@@ -65,8 +65,6 @@ def labelled(result: Result, data: pd.DataFrame) -> pd.DataFrame:
         for column in {"level", "reference"}.intersection(data.columns):
             data[column] = list(map(design.level_label, data["predictor"], data[column]))
         data["predictor"] = data["predictor"].map(design.label)
-    if "form" in data:
-        data["form"] = data["form"].map(lambda form: design.level_label(design.outcome, form))
     return data
 
 
