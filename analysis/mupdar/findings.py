@@ -59,7 +59,7 @@ def _match_findings(summary: dict[str, Any], rates: pd.DataFrame) -> list[str]:
     ]
     if summary["r1_c"] < TRUSTED_C:
         findings.append(
-            f"R1 predicts natives poorly (C = {summary['r1_c']:.2f}, under {TRUSTED_C}). Treat everything "
+            f"R1 predicts natives poorly (C = {summary['r1_c']:.3f}, under {TRUSTED_C}). Treat everything "
             "below with caution."
         )
     groups = rates.iloc[1:].dropna(subset="se").sort_values("match")

@@ -56,7 +56,7 @@ def fit_r1(natives: Sample, notes: list[str]) -> R1:
     figures |= {"cv_accuracy": float(accuracy.mean()), "cv_sd": float(accuracy.std(ddof=1))}
     if figures["c"] < TRUSTED_C:
         notes.append(
-            f"R1 tells the natives’ choices apart poorly (C = {figures['c']:.2f}, under {TRUSTED_C}), so the "
+            f"R1 tells the natives’ choices apart poorly (C = {figures['c']:.3f}, under {TRUSTED_C}), so the "
             "results that rest on it are not to be trusted. Check the codes, or add predictors."
         )
     coefficients = pd.DataFrame(one_hot_names(natives.predictors), columns=["predictor", "level"])

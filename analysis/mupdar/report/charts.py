@@ -64,7 +64,7 @@ def excess_map(result: Result, cells: pd.DataFrame) -> Chart:
         _number("expected", "Expected", format=".1%"),
         {"field": "holm", "title": "p (Holm)"},
     ]
-    step = max(26, min(80, WIDTH // (data["l1"].nunique() * data["form"].nunique())))
+    step = max(23, min(80, WIDTH // (data["l1"].nunique() * data["form"].nunique())))
     axis = {"orient": "top", "labelAngle": 0 if step > 60 else -60, "labelOverlap": False}
     text = {"type": "text", "color": "#16191c", "fontSize": 10, "fontWeight": 600}
     spec = {

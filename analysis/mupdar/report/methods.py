@@ -24,7 +24,7 @@ def _r1(result: Result) -> str:
         f"{DECAY} that treats all forms and levels alike. Its predictors were {predictors}.{scaled} It was "
         f"cross-validated in {len(result.tables['r1_folds'])} folds of "
         f"{'writers' if natives['writers'] > 1 else 'cases'} (accuracy {summary['r1_cv_accuracy']:.1%}), "
-        f"had C = {summary['r1_c']:.2f} on its training data, and was applied to "
+        f"had C = {summary['r1_c']:.3f} on its training data, and was applied to "
         f"{counted(summary['learner_rows'], 'learner case')}. A case’s deviation is 0 if the learner wrote "
         "R1’s most probable form, and otherwise 0.5 minus the probability of the form written."
     )

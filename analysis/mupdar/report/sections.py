@@ -28,7 +28,7 @@ def findings(result: Result) -> Section:
     figures = [
         KeyFigure("Learners match R1", f"{summary['learner_match']:.0%}", "wrote the expected form"),
         KeyFigure("Natives match R1", f"{summary['native_match']:.0%}", "cross-validated"),
-        KeyFigure("R1’s concordance, C", f"{summary['r1_c']:.2f}", f"{TRUSTED_C} or more is good"),
+        KeyFigure("R1’s concordance, C", f"{summary['r1_c']:.3f}", f"{TRUSTED_C} or more is good"),
         KeyFigure("Differences found", f"{len(significant(cells)):,}", f"in {cells['p'].count():,} tests"),
     ]
     blocks: list[Block] = [KeyFigures(figures), Findings(summary["findings"])]
