@@ -14,6 +14,7 @@ from annotator.language.words import (
 )
 
 _NOUN_ROLES = words("nsubj nsubjpass dobj pobj attr")
+_MOTION_VERBS = words("go come get walk run drive return move")
 _TAGS = {(False, False): "NN", (False, True): "NNS", (True, False): "NNP", (True, True): "NNPS"}
 
 
@@ -29,10 +30,28 @@ def retag(parse: Parse, dictionary: Dictionary) -> None:
                 _tag_as_noun(token, _is_proper(token, tokens, dictionary), dictionary)
         elif token.text == "A" and not token.is_sent_start and tokens[token.i - 1].lower in LETTERED_NOUNS:
             token.tag, token.pos, token.dep = "SYM", "SYM", "nmod" if token.dep == "det" else token.dep
-        elif token.dep in _NOUN_ROLES and _is_missed_noun(token, dictionary):
-            token.lemma = dictionary.singular(token.lower)
-            token.tag = "NN" if token.lemma == token.lower else "NNS"
-            token.pos = "NOUN"
+        elif _is_bare_destination(token, tokens):
+            to = tokens[token.i - 1]
+            to.attach(tokens[token.i - 2], "prep")
+            to.tag, to.pos = "IN", "ADP"
+            token.attach(to, "pobj")
+            _make_noun(token, dictionary)
+        elif _is_missed_noun(token, dictionary):
+            _make_noun(token, dictionary)
+
+
+def _make_noun(token: Token, dictionary: Dictionary) -> None:
+    token.lemma = dictionary.singular(token.lower)
+    token.tag, token.pos = "NN" if token.lemma == token.lower else "NNS", "NOUN"
+
+
+def _is_bare_destination(token: Token, tokens: list[Token]) -> bool:
+    """Without its article, the noun in “went to beach” passes for a verb, and the omission would be lost."""
+    if token.tag != "VB" or token.i < 2 or token.head is token or token.child("dobj", "prt"):
+        return False
+    verb, to = tokens[token.i - 2 : token.i]
+    is_place = labels("animacy").get(token.lower) in ("place_time", "group")
+    return is_place and to.lower == "to" and verb.lemma in _MOTION_VERBS
 
 
 def _is_adjective_in_name(token: Token, dictionary: Dictionary) -> bool:
@@ -45,7 +64,11 @@ def _is_adjective_in_name(token: Token, dictionary: Dictionary) -> bool:
 
 
 def _is_missed_noun(token: Token, dictionary: Dictionary) -> bool:
-    """A verb form cannot be a subject or an object, unless it is a gerund."""
+    """A verb form is no subject or object unless it is a gerund, and a gerund alone is as good as a noun."""
+    if token.dep not in _NOUN_ROLES:
+        return False
+    if token.tag == "VBG":
+        return token.lower in dictionary.nouns and not token.child("dobj", "nsubj", "advmod", "prt")
     return token.tag in ("VB", "VBP", "VBZ") and dictionary.singular(token.lower) in dictionary.nouns
 
 

@@ -28,7 +28,6 @@ _EDITS = re.compile(
     re.VERBOSE,
 )
 _LETTERED = re.compile(rf"\b(?:{'|'.join(sorted(LETTERED_NOUNS))})\s+A$", re.IGNORECASE)
-_QUANTITY = re.compile(r"\s+(?:few|little|lot|bit)\b")
 
 
 @dataclass(frozen=True)
@@ -120,7 +119,7 @@ def _tidied(text: str, start: int, end: int) -> Passage:
             new, new_origins = "Alex", [start + first] * 4
         elif found.lastgroup == "joined":
             new, new_origins = found[0] + " ", [start + first, start + last]
-        elif _QUANTITY.match(piece, last) or (found[0] == "A" and _LETTERED.search(piece, first - 20, last)):
+        elif found[0] == "A" and _LETTERED.search(piece, first - 20, last):
             continue
         else:
             # The parser sees “the” for every article, so which one was written decides no tag.

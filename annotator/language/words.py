@@ -96,4 +96,4 @@ SELECTED_PREPOSITIONS = {
     "into": words("insight research investigation inquiry"),
     "from": words("letter message gift difference excerpt"),
 }
-COPULAS = words("be become seem remain appear stay prove get turn feel sound")
+COPULAS = words("be s become seem remain appear stay prove get turn feel sound")

@@ -138,3 +138,9 @@ def test_the_article_before_a_close_apposition_belongs_to_the_common_noun(found)
     candidates = found("saw/VBD/ROOT/1 the/DT/det/4 film/NN/compound/4 Titanic/NNP/dobj/1")
     described = {head: (c.is_target, c.values["form"], c.values["case"]) for head, c in candidates.items()}
     assert described == {"film": (True, "DA", "acc_v"), "Titanic": (True, "ZA", "neither")}
+
+
+def test_a_noun_taken_for_a_verb_for_want_of_an_article_is_found(found):
+    values = found("go/VB/ROOT/1 to/TO/aux/3 beach/VB/advcl/1")["beach"].values
+    assert (values["form"], values["case"]) == ("ZA", "acc_p")
+    assert not found("go/VB/ROOT/1 to/TO/aux/3 swim/VB/advcl/1")
