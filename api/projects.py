@@ -36,4 +36,5 @@ class ProjectScheme(ProjectView):
         return Response(self.seat.project.scheme_data)
 
 
+site_urls = [path("projects/", Projects.as_view(), name="api-projects")]
 project_urls = [path("scheme/", ProjectScheme.as_view(), name="api-scheme")]

@@ -1,5 +1,8 @@
+import pkgutil
+from importlib import import_module
+
 from annotator.models.access import AccessLink
-from annotator.models.codings import Change, Coding
+from annotator.models.codings import Change, Coding, Purpose
 from annotator.models.datasets import Dataset
 from annotator.models.essays import Essay, EssayText, StoredParse, Writer
 from annotator.models.jobs import Job, JobFile
@@ -20,6 +23,7 @@ __all__ = [
     "Membership",
     "Phrase",
     "Project",
+    "Purpose",
     "Role",
     "Run",
     "StoredParse",
@@ -27,3 +31,6 @@ __all__ = [
     "UploadChunk",
     "Writer",
 ]
+
+for module in pkgutil.iter_modules(__path__):
+    import_module(f"{__name__}.{module.name}")

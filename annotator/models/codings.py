@@ -7,6 +7,14 @@ from django.utils import timezone
 from annotator.models.phrases import Phrase
 
 
+class Purpose(models.TextChoices):
+    """Why someone codes an essay. Only study codes become final codes."""
+
+    STUDY = "study"
+    RECODE = "recode"  # the same coder's second pass, for intra-rater agreement
+    PRACTICE = "practice"
+
+
 class Coding(models.Model):
     """One coder's view of one phrase."""
 
@@ -15,6 +23,7 @@ class Coding(models.Model):
 
     phrase = models.ForeignKey(Phrase, models.CASCADE, related_name="codings", db_index=False)
     coder = models.ForeignKey(User, models.PROTECT, related_name="codings")
+    purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.STUDY)
     is_target = models.BooleanField(default=True)
     reason = models.CharField(max_length=40, blank=True)
     start = models.PositiveIntegerField(null=True)
@@ -29,7 +38,7 @@ class Coding(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["phrase", "coder"], name="one_coding_per_coder"),
+            models.UniqueConstraint(fields=["phrase", "coder", "purpose"], name="one_coding_per_coder"),
             models.CheckConstraint(condition=models.Q(start__lt=models.F("end")), name="coding_has_width"),
         ]
 
@@ -46,6 +55,8 @@ class Change(models.Model):
     class Origin(models.TextChoices):
         CODING = "coding"
         IMPORT = "import"
+        BULK = "bulk"
+        SCHEME = "scheme"
 
     coding = models.ForeignKey(Coding, models.CASCADE, related_name="changes", db_index=False)
     revision = models.PositiveIntegerField()

@@ -32,6 +32,8 @@ class Essay(models.Model):
     text_hash = models.CharField(max_length=64, blank=True)  # empty if a coded table came without texts
     word_count = models.PositiveIntegerField(default=0)
     target_count = models.PositiveIntegerField(default=0)  # before any coder's repair
+    in_reliability_sample = models.BooleanField(default=False)
+    is_answer_key = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "source", "given_id"], name="one_essay")]

@@ -23,6 +23,10 @@ class Project(models.Model):
     name = models.CharField(max_length=120, unique=True)
     slug = models.CharField(max_length=140, unique=True, editable=False)
     scheme_data = models.JSONField(default=default_scheme_data, editable=False)
+    guidelines = models.TextField(blank=True)  # the lead's additions to the generated guidelines
+    hide_writers = models.BooleanField(default=True)
+    hide_articles = models.BooleanField(default=False)
+    reliability_starts_empty = models.BooleanField(default=True)
     is_demo = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

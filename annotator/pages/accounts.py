@@ -2,8 +2,10 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
+from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.views.decorators.debug import sensitive_post_parameters
 
 from annotator.actions.links import find_link, use_link
@@ -34,3 +36,10 @@ def open_link(request: HttpRequest, token: str) -> HttpResponse:
     use_link(link, user)
     login(request, user)
     return redirect(link.project or "home")
+
+
+site_urls = [
+    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("link/<str:token>/", open_link, name="link"),
+]

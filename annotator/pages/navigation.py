@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from django.urls import reverse
+from django.urls import get_resolver, reverse
 
 from annotator.models import Role
 from annotator.queries.seats import Seat
@@ -10,9 +10,14 @@ TABS = (
     ("Overview", "project", Role.LEAD, ("projects", "jobs")),
     ("Essays", "essays", Role.LEAD, ("essays", "importing")),
     ("Code", "coding-list", Role.CODER, ("coding",)),
+    ("Concordance", "concordance", Role.CODER, ("concordance",)),
     ("Team", "team", Role.LEAD, ("team",)),
+    ("Adjudicate", "adjudication", Role.ADJUDICATOR, ("adjudication",)),
     ("Agreement", "agreement", Role.LEAD, ("agreement",)),
-    ("Analysis", "analysis", Role.LEAD, ("runs",)),
+    ("Analysis", "analysis", Role.LEAD, ("runs", "datasets")),
+    ("Tools", "tools", Role.LEAD, ("tools",)),
+    ("Guidelines", "guidelines", Role.CODER, ("guidelines", "scheme")),
+    ("Settings", "settings", Role.LEAD, ("settings",)),
 )
 
 
@@ -28,5 +33,5 @@ def tabs_for(seat: Seat, template: str) -> list[Tab]:
     return [
         Tab(label, reverse(name, args=[seat.project.slug]), folder in folders)
         for label, name, least, folders in TABS
-        if seat.role >= least
+        if seat.role >= least and name in get_resolver().reverse_dict
     ]

@@ -46,6 +46,7 @@ def project(request: HttpRequest, seat: Seat) -> HttpResponse:
     )
 
 
+site_urls = [path("", home, name="home")]
 project_urls = [
     path("", project, name="project"),
 ]

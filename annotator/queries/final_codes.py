@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from annotator.models import Coding, Essay, Phrase, Project
+from annotator.models import Coding, Essay, Phrase, Project, Purpose
 
 ESSAYS_PER_QUERY = 100
 PHRASE_COLUMNS = (
@@ -39,7 +39,8 @@ def final_codes(project: Project) -> Iterator[tuple[Essay, list[FinalCode]]]:
         for phrase in in_order.values_list(*PHRASE_COLUMNS, named=True):
             phrases[phrase.essay_id].append(phrase)
         codings: dict[int, list[CodingRow]] = defaultdict(list)
-        for coding in Coding.objects.filter(phrase__essay__in=batch).values_list(*CODING_COLUMNS, named=True):
+        studied = Coding.objects.filter(phrase__essay__in=batch, purpose=Purpose.STUDY)
+        for coding in studied.values_list(*CODING_COLUMNS, named=True):
             codings[coding.phrase_id].append(coding)
         for essay in batch:
             yield essay, _settle_essay(phrases[essay.pk], codings)

@@ -1,10 +1,24 @@
 """What a coder has to do, and how far they are."""
 
+from dataclasses import dataclass
+
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from annotator.models import Coding, Essay
+from annotator.models import Coding, Essay, Purpose
 from annotator.queries.seats import Seat
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """The terms on which one person codes one essay."""
+
+    purpose: Purpose
+    starts_empty: bool  # judged and pre-filled fields offer nothing, so that agreement is between people
+
+
+def sitting_for(seat: Seat, essay: Essay) -> Sitting:
+    return Sitting(Purpose.STUDY, essay.in_reliability_sample and seat.project.reliability_starts_empty)
 
 
 def essays_to_code(seat: Seat) -> QuerySet[Essay]:

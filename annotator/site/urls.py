@@ -1,9 +1,23 @@
+import pkgutil
+from importlib import import_module
+from typing import Any
+
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularAPIView
+
+
+def urls_of(package: str) -> list[Any]:
+    """Each view module lists its own addresses: `site_urls`, and `project_urls` within a project."""
+    found = pkgutil.walk_packages(import_module(package).__path__, f"{package}.")
+    modules = [import_module(module.name) for module in found]
+    within_project = [url for module in modules for url in getattr(module, "project_urls", [])]
+    elsewhere = [url for module in modules for url in getattr(module, "site_urls", [])]
+    return [*elsewhere, path("projects/<str:slug>/", include(within_project))]
 
 
 @login_not_required
@@ -18,6 +32,7 @@ urlpatterns = [
     # One sign-in form, so that there is one place to guard.
     path("admin/login/", login_not_required(RedirectView.as_view(pattern_name="sign-in", query_string=True))),
     path("admin/", admin.site.urls),
-    path("api/", include("api.urls")),
-    path("", include("annotator.pages.urls")),
+    path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("api/", include(urls_of("api"))),
+    path("", include(urls_of("annotator.pages"))),
 ]
