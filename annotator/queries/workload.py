@@ -1,11 +1,13 @@
 """What a coder has to do, and how far they are."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
-from annotator.models import Coding, Essay, Purpose
+from annotator.models import Coding, Essay, Phrase, Project, Purpose
+from annotator.models.assignments import Assignment
 from annotator.queries.seats import Seat
 
 
@@ -18,23 +20,76 @@ class Sitting:
 
 
 def sitting_for(seat: Seat, essay: Essay) -> Sitting:
-    return Sitting(Purpose.STUDY, essay.in_reliability_sample and seat.project.reliability_starts_empty)
+    assignments = list(Assignment.objects.filter(essay=essay).values_list("coder", "purpose"))
+    if (seat.user.pk, Purpose.PRACTICE) in assignments:
+        return Sitting(Purpose.PRACTICE, starts_empty=True)
+    if (seat.user.pk, Purpose.RECODE) in assignments:
+        return Sitting(Purpose.RECODE, seat.project.reliability_starts_empty)
+    shared = essay.in_reliability_sample or sum(purpose == Purpose.STUDY for _, purpose in assignments) > 1
+    return Sitting(
+        Purpose.STUDY, seat.project.reliability_starts_empty and (shared or _comes_second(seat, essay))
+    )
+
+
+def _comes_second(seat: Seat, essay: Essay) -> bool:
+    """A second coder would be offered the suggestions that the first accepted, and agree with a machine."""
+    finished = Coding.objects.filter(phrase__essay=essay, purpose=Purpose.STUDY, done=True)
+    # Sorting by an expression keeps the planner from walking all codings in key order.
+    first = finished.order_by(F("pk") + 0).values_list("coder", flat=True).first()
+    return first not in (None, seat.user.pk)
+
+
+def codable_essays(project: Project) -> QuerySet[Essay]:
+    """A coded table may have come without texts, and then there is nothing to read."""
+    return Essay.objects.filter(~Q(text_hash=""), project=project)
+
+
+def study_assignments(project: Project) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(essay__project=project, purpose=Purpose.STUDY)
+
+
+def _assigned(**conditions: Any) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(essay=OuterRef("pk"), **conditions)
+
+
+def _phrases_coded_by(seat: Seat, **conditions: Any) -> QuerySet[Phrase]:
+    # Nested, so that the database goes from the essay's phrases and never through all of a coder's work.
+    own = Coding.objects.filter(phrase=OuterRef("pk"), coder=seat.user, **conditions)
+    return Phrase.objects.filter(Exists(own), essay=OuterRef("pk"))
 
 
 def essays_to_code(seat: Seat) -> QuerySet[Essay]:
-    """The only essays that this person may open and code."""
-    return Essay.objects.filter(~Q(text_hash=""), project=seat.project).order_by("pk")
+    """The only essays that this person may open and code.
+
+    Until something is assigned, everyone may code everything. After that, what is nobody's is the leads'.
+    """
+    others = _assigned(purpose=Purpose.STUDY) if seat.is_lead else study_assignments(seat.project)
+    # A newcomer's study codes would unsettle an answer key.
+    no_key = Q(is_answer_key=False) | Exists(_phrases_coded_by(seat, purpose=Purpose.STUDY))
+    own = Exists(_assigned(coder=seat.user))
+    return codable_essays(seat.project).filter(own | (~Exists(others) & no_key)).order_by("pk")
 
 
 def with_own_progress(essays: QuerySet[Essay], seat: Seat) -> QuerySet[Essay]:
-    """Adds `coded`: how many of each essay's targets this person has finished."""
-    finished = Coding.objects.filter(
-        phrase__essay=OuterRef("pk"), phrase__is_target=True, coder=seat.user, done=True
+    """Adds `purpose`, that of this person's sitting, and `coded`, the targets that they finished in it."""
+    special = _assigned(coder=seat.user).exclude(purpose=Purpose.STUDY).values("purpose")[:1]
+    finished = _phrases_coded_by(seat, purpose=OuterRef(OuterRef("purpose")), done=True).filter(
+        is_target=True
     )
-    count = finished.values("coder").annotate(count=Count("pk")).values("count")
-    return essays.annotate(coded=Coalesce(Subquery(count), 0))
+    count = finished.values("essay").annotate(count=Count("pk")).values("count")
+    with_purpose = essays.annotate(purpose=Coalesce(Subquery(special), Value(Purpose.STUDY.value)))
+    return with_purpose.annotate(coded=Coalesce(Subquery(count), 0))
 
 
 def next_essay(seat: Seat, *, after: int = 0) -> Essay | None:
-    unfinished = with_own_progress(essays_to_code(seat), seat).filter(target_count__gt=F("coded"))
-    return unfinished.filter(pk__gt=after).first() or unfinished.first()
+    """Practice comes first, then what was assigned, and for a lead then what is nobody's."""
+    essays = essays_to_code(seat)
+    own = _assigned(coder=seat.user)
+    for group in (Exists(own.filter(purpose=Purpose.PRACTICE)), Exists(own), ~Exists(own)):
+        unfinished = with_own_progress(essays.filter(group), seat).filter(target_count__gt=F("coded"))
+        essay = unfinished.filter(pk__gt=after).first()
+        if essay is None and after:
+            essay = unfinished.filter(pk__lte=after).first()
+        if essay is not None:
+            return essay
+    return None
