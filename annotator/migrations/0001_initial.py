@@ -15,6 +15,31 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Phrase",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("np_id", models.TextField()),
+                ("start", models.PositiveIntegerField(null=True)),
+                ("end", models.PositiveIntegerField(null=True)),
+                ("head_start", models.PositiveIntegerField(null=True)),
+                ("head_end", models.PositiveIntegerField(null=True)),
+                ("lemma", models.TextField(blank=True)),
+                ("left", models.TextField(blank=True)),
+                ("words", models.TextField(blank=True)),
+                ("right", models.TextField(blank=True)),
+                ("is_target", models.BooleanField()),
+                ("reason", models.CharField(blank=True, max_length=40)),
+                ("review", models.CharField(blank=True, max_length=40)),
+                ("parsed", models.JSONField(default=dict)),
+                ("suggested", models.JSONField(default=dict)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Essay",
             fields=[
                 (
@@ -62,6 +87,71 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Coding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[("study", "Study"), ("recode", "Recode"), ("practice", "Practice")],
+                        default="study",
+                        max_length=10,
+                    ),
+                ),
+                ("is_target", models.BooleanField(default=True)),
+                ("reason", models.CharField(blank=True, max_length=40)),
+                ("start", models.PositiveIntegerField(null=True)),
+                ("end", models.PositiveIntegerField(null=True)),
+                ("values", models.JSONField(default=dict)),
+                ("accepted", models.JSONField(default=list)),
+                ("flagged", models.BooleanField(default=False)),
+                ("note", models.TextField(blank=True)),
+                ("done", models.BooleanField(default=False)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "coder",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="codings",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "phrase",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="codings",
+                        to="annotator.phrase",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Detection",
+            fields=[
+                (
+                    "phrase",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="detection",
+                        serialize=False,
+                        to="annotator.phrase",
+                    ),
+                ),
+                ("expected", models.CharField(max_length=40)),
+                ("score", models.FloatField()),
+                ("flagged", models.BooleanField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="EssayText",
             fields=[
                 (
@@ -93,6 +183,53 @@ class Migration(migrations.Migration):
                 ),
                 ("model_name", models.TextField()),
                 ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name="phrase",
+            name="essay",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="phrases",
+                to="annotator.essay",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[("study", "Study"), ("recode", "Recode"), ("practice", "Practice")],
+                        default="study",
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "coder",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "essay",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="annotator.essay",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -162,7 +299,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Phrase",
+            name="JobFile",
             fields=[
                 (
                     "id",
@@ -170,74 +307,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("np_id", models.TextField()),
-                ("start", models.PositiveIntegerField(null=True)),
-                ("end", models.PositiveIntegerField(null=True)),
-                ("head_start", models.PositiveIntegerField(null=True)),
-                ("head_end", models.PositiveIntegerField(null=True)),
-                ("lemma", models.TextField(blank=True)),
-                ("left", models.TextField(blank=True)),
-                ("words", models.TextField(blank=True)),
-                ("right", models.TextField(blank=True)),
-                ("is_target", models.BooleanField()),
-                ("reason", models.CharField(blank=True, max_length=40)),
-                ("review", models.CharField(blank=True, max_length=40)),
-                ("parsed", models.JSONField(default=dict)),
-                ("suggested", models.JSONField(default=dict)),
+                ("name", models.CharField(max_length=100)),
+                ("compressed", models.BinaryField()),
                 (
-                    "essay",
+                    "job",
                     models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="phrases",
-                        to="annotator.essay",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Coding",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "purpose",
-                    models.CharField(
-                        choices=[("study", "Study"), ("recode", "Recode"), ("practice", "Practice")],
-                        default="study",
-                        max_length=10,
-                    ),
-                ),
-                ("is_target", models.BooleanField(default=True)),
-                ("reason", models.CharField(blank=True, max_length=40)),
-                ("start", models.PositiveIntegerField(null=True)),
-                ("end", models.PositiveIntegerField(null=True)),
-                ("values", models.JSONField(default=dict)),
-                ("accepted", models.JSONField(default=list)),
-                ("flagged", models.BooleanField(default=False)),
-                ("note", models.TextField(blank=True)),
-                ("done", models.BooleanField(default=False)),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "coder",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="codings",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "phrase",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="codings",
-                        to="annotator.phrase",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="annotator.job"
                     ),
                 ),
             ],
@@ -524,71 +599,17 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="Assignment",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "purpose",
-                    models.CharField(
-                        choices=[("study", "Study"), ("recode", "Recode"), ("practice", "Practice")],
-                        default="study",
-                        max_length=10,
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "coder",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "essay",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to="annotator.essay",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("essay", "coder", "purpose"), name="one_assignment_per_purpose"
-                    )
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="coding",
+            constraint=models.UniqueConstraint(
+                fields=("phrase", "coder", "purpose"), name="one_coding_per_coder"
+            ),
         ),
-        migrations.CreateModel(
-            name="JobFile",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=100)),
-                ("compressed", models.BinaryField()),
-                (
-                    "job",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="annotator.job"
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("job", "name"), name="one_file_per_name")],
-            },
+        migrations.AddConstraint(
+            model_name="coding",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("start__lt", models.F("end"))), name="coding_has_width"
+            ),
         ),
         migrations.AddConstraint(
             model_name="phrase",
@@ -604,16 +625,14 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
-            model_name="coding",
+            model_name="assignment",
             constraint=models.UniqueConstraint(
-                fields=("phrase", "coder", "purpose"), name="one_coding_per_coder"
+                fields=("essay", "coder", "purpose"), name="one_assignment_per_purpose"
             ),
         ),
         migrations.AddConstraint(
-            model_name="coding",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("start__lt", models.F("end"))), name="coding_has_width"
-            ),
+            model_name="jobfile",
+            constraint=models.UniqueConstraint(fields=("job", "name"), name="one_file_per_name"),
         ),
         migrations.AddConstraint(
             model_name="membership",
