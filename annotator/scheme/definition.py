@@ -23,6 +23,7 @@ class Level:
     example: str = ""  # the phrase in question stands between asterisks
     aliases: tuple[str, ...] = ()  # other spellings that imports accept
     fine: tuple[str, ...] = ()  # finer published levels that this one merges
+    group: str = ""  # the coarser name under which it is analysed, if any
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
@@ -42,16 +43,32 @@ class Field:
     gloss: str = ""
     questions: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
+    # Ids of former levels, each with the level that it was merged into, or None if it was split.
+    retired: tuple[tuple[str, str | None], ...] = ()
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
         lists = {part: tuple(data.get(part, ())) for part in ("aliases", "questions")}
         levels = tuple(Level.from_data(level) for level in data["levels"])
-        return cls(**{"name": data["id"], **data, **lists, "levels": levels})
+        retired = tuple(map(tuple, data.get("retired", ())))
+        return cls(**{"name": data["id"], **data, **lists, "levels": levels, "retired": retired})
 
     @cached_property
     def level_names(self) -> dict[str, str]:
         return {level.id: level.name for level in self.levels}
+
+    @cached_property
+    def coarse_names(self) -> dict[str, str]:
+        """Each level id with the name under which it is analysed."""
+        return {level.id: level.group or level.name for level in self.levels}
+
+    @property
+    def has_groups(self) -> bool:
+        return any(level.group for level in self.levels)
+
+    @cached_property
+    def successors(self) -> dict[str, str | None]:
+        return dict(self.retired)
 
     @property
     def is_flag(self) -> bool:
@@ -104,6 +121,21 @@ class Scheme:
     @property
     def predictors(self) -> tuple[Field, ...]:
         return tuple(field for field in self.fields if field.id != self.outcome)
+
+    def current_level(self, field_id: str, level_id: str) -> str | None:
+        """What a level of an earlier scheme is today. None if it was split, and so needs recoding."""
+        field = self.by_id.get(field_id)
+        return field.successors.get(level_id, level_id) if field else level_id
+
+    def current_values(self, values: Mapping[str, str]) -> dict[str, str]:
+        return {field: now for field, level in values.items() if (now := self.current_level(field, level))}
+
+    def current_suggestions(self, suggested: Mapping[str, Any]) -> dict[str, tuple[str, float]]:
+        return {
+            field: (now, confidence)
+            for field, (level, confidence) in suggested.items()
+            if (now := self.current_level(field, level))
+        }
 
     def field_spelled(self, spelling: str) -> Field | None:
         others = {fold(alias): field for field in self.fields for alias in field.aliases}

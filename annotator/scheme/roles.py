@@ -7,7 +7,7 @@ from annotator.scheme.definition import Scheme
 def design_for(scheme: Scheme) -> Design:
     outcome = scheme.by_id[scheme.outcome]
     levels: dict[str, tuple[str, ...]] = {
-        field.name: (field.level_names[field.reference],) for field in scheme.fields
+        field.name: (field.coarse_names[field.reference],) for field in scheme.fields
     }
     # The order of forms settles ties, so it is the scheme's and not the alphabet's.
     levels[outcome.name] = tuple(dict.fromkeys([*levels[outcome.name], *outcome.level_names.values()]))
