@@ -22,6 +22,7 @@ def freeze_dataset(project: Project, *, by: User | None, with_suggestions: bool 
     table = PhraseTable(project)
     fields = _fields_in_use(project, with_suggestions=with_suggestions)
     counts: Counter[str] = Counter()
+    essay_ids: set[int] = set()
 
     def rows() -> Iterator[list[Any]]:
         for essay, codes in final_codes(project):
@@ -34,6 +35,7 @@ def freeze_dataset(project: Project, *, by: User | None, with_suggestions: bool 
                     status = "suggested" if values.keys() >= fields else "unfinished"
                 counts[status] += 1
                 if status in ("final", "suggested"):
+                    essay_ids.add(essay.pk)
                     yield table.row(essay, code, values, status)
 
     content = io.BytesIO()
@@ -47,6 +49,7 @@ def freeze_dataset(project: Project, *, by: User | None, with_suggestions: bool 
         rows=counts["final"] + counts["suggested"],
         fields=[field.name for field in project.scheme.fields if field.id in fields],
         notes=list(_notes(counts, absent)),
+        essay_ids=sorted(essay_ids),
         scheme_data=project.scheme_data,
         checksum=hashlib.sha256(content.getbuffer()).hexdigest(),
         compressed=gzip.compress(content.getbuffer(), compresslevel=3),

@@ -22,6 +22,7 @@ class Dataset(models.Model):
     rows = models.PositiveIntegerField("noun phrases")
     fields = models.JSONField()  # names of the scheme's fields that it holds
     notes = models.JSONField()  # sentences on what was left out or filled in
+    essay_ids = models.JSONField(default=list)  # the keys of the essays that have rows in it
     scheme_data = models.JSONField()
     checksum = models.CharField("SHA-256", max_length=64)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

@@ -1,22 +1,32 @@
-"""The one definition of a final code: the value of the sole coder or of all coders, else unsettled."""
+"""The one definition of a final code.
+
+It is the decided value, else the value of the sole coder or of all coders, else unsettled.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from django.db.models import QuerySet
+
 from annotator.models import Coding, Essay, Phrase, Project, Purpose
+from annotator.models.decisions import Decision
+from annotator.scheme import Scheme
+from annotator.scheme.rules import with_dependencies
 
 ESSAYS_PER_QUERY = 100
 PHRASE_COLUMNS = (
     *("pk", "essay_id", "np_id", "is_target", "start", "end", "head_start", "head_end"),
     *("left", "words", "right", "parsed", "suggested"),
 )
-CODING_COLUMNS = ("phrase_id", "coder_id", "is_target", "start", "end", "values", "done")
+CODING_COLUMNS = ("phrase_id", "pk", "coder_id", "is_target", "start", "end", "values", "done", "revision")
+DECISION_COLUMNS = ("phrase_id", "is_target", "start", "end", "values", "seen", "revision")
 # Named tuples of those columns: model instances would take most of an export's time.
 PhraseRow = Any
 CodingRow = Any
+DecisionRow = Any
 
 TARGET, BOUNDARIES = "target", "boundaries"
 
@@ -28,12 +38,26 @@ class FinalCode:
     end: int | None
     values: dict[str, str]
     unsettled: list[str]  # field ids, TARGET or BOUNDARIES
+    is_target: bool = True  # or held to be one by somebody, while TARGET is unsettled
+    codings: Sequence[CodingRow] = ()
+    decision: DecisionRow | None = None
+    passed_over: frozenset[int] = frozenset()  # coders who finished the essay and left it excluded
 
 
-def final_codes(project: Project) -> Iterator[tuple[Essay, list[FinalCode]]]:
-    """Each essay with the phrases that are targets, or that somebody holds to be."""
-    essays = project.essays.select_related("writer").order_by("pk").iterator()
-    while batch := list(islice(essays, ESSAYS_PER_QUERY)):
+def final_codes(
+    project: Project,
+    essays: QuerySet[Essay] | Iterable[Essay | int] | None = None,
+    *,
+    with_excluded: bool = False,
+) -> Iterator[tuple[Essay, list[FinalCode]]]:
+    """Each essay, or each of `essays`, with the phrases that are targets, or that somebody holds to be."""
+    chosen = project.essays.select_related("writer").order_by("pk")
+    if isinstance(essays, QuerySet):
+        chosen = chosen.filter(pk__in=essays.values("pk"))
+    elif essays is not None:
+        chosen = chosen.filter(pk__in={getattr(essay, "pk", essay) for essay in essays})
+    remaining = chosen.iterator()
+    while batch := list(islice(remaining, ESSAYS_PER_QUERY)):
         phrases: dict[int, list[PhraseRow]] = defaultdict(list)
         in_order = Phrase.objects.filter(essay__in=batch).order_by("essay", "head_start", "pk")
         for phrase in in_order.values_list(*PHRASE_COLUMNS, named=True):
@@ -42,39 +66,72 @@ def final_codes(project: Project) -> Iterator[tuple[Essay, list[FinalCode]]]:
         studied = Coding.objects.filter(phrase__essay__in=batch, purpose=Purpose.STUDY)
         for coding in studied.values_list(*CODING_COLUMNS, named=True):
             codings[coding.phrase_id].append(coding)
+        decided = Decision.objects.filter(phrase__essay__in=batch).values_list(*DECISION_COLUMNS, named=True)
+        decisions = {decision.phrase_id: decision for decision in decided}
         for essay in batch:
-            yield essay, _settle_essay(phrases[essay.pk], codings)
+            finishers = _finishers(phrases[essay.pk], codings)
+            codes = [
+                settle(project.scheme, phrase, codings[phrase.pk], decisions.get(phrase.pk), finishers)
+                for phrase in phrases[essay.pk]
+            ]
+            yield essay, [code for code in codes if code.is_target or with_excluded]
 
 
-def _settle_essay(phrases: Sequence[PhraseRow], codings: dict[int, list[CodingRow]]) -> list[FinalCode]:
+def _finishers(phrases: Sequence[PhraseRow], codings: dict[int, list[CodingRow]]) -> frozenset[int]:
     finished = [{c.coder_id for c in codings[phrase.pk] if c.done} for phrase in phrases if phrase.is_target]
-    finishers = set.intersection(*finished) if finished else set()
-    settled = (_settle(phrase, codings[phrase.pk], finishers) for phrase in phrases)
-    return [code for code in settled if code is not None]
+    return frozenset(set.intersection(*finished) if finished else ())
 
 
-def _settle(phrase: PhraseRow, codings: Sequence[CodingRow], finishers: set[int]) -> FinalCode | None:
-    if not codings:
-        return FinalCode(phrase, phrase.start, phrase.end, {}, []) if phrase.is_target else None
+def settle(
+    scheme: Scheme,
+    phrase: PhraseRow,
+    codings: Sequence[CodingRow],
+    decision: DecisionRow | None,
+    finishers: frozenset[int],
+) -> FinalCode:
+    code = FinalCode(phrase, phrase.start, phrase.end, {}, [], phrase.is_target, codings, decision)
+    if not codings and decision is None:
+        return code
     holders = [coding for coding in codings if coding.is_target]
-    if not holders:
-        return None
-    first = holders[0]
-    code = FinalCode(phrase, first.start, first.end, dict(first.values), [])
-    # Whoever finished the essay and left an excluded candidate alone holds that it is no target.
-    passed_over = not phrase.is_target and finishers - {coding.coder_id for coding in codings}
-    if len(holders) < len(codings) or passed_over:
-        code.unsettled.append(TARGET)
-    if any((other.start, other.end) != (first.start, first.end) for other in holders):
-        code.start, code.end = phrase.start, phrase.end
+    if not phrase.is_target:
+        code.passed_over = finishers - {coding.coder_id for coding in codings}
+    if decision and decision.is_target is not None:
+        code.is_target = decision.is_target
+    elif codings:
+        code.is_target = bool(holders)
+        if holders and (len(holders) < len(codings) or code.passed_over):
+            code.unsettled.append(TARGET)
+    if not code.is_target:
+        return code
+
+    spans = {(coding.start, coding.end) for coding in holders}
+    if decision and decision.start is not None:
+        code.start, code.end = decision.start, decision.end
+    elif len(spans) == 1:
+        code.start, code.end = spans.pop()
+    elif spans:
         code.unsettled.append(BOUNDARIES)
-    disputed = {
-        field
-        for other in holders[1:]
-        for field, level in other.values.items()
-        if code.values.setdefault(field, level) != level
-    }
-    for field in sorted(disputed):
-        del code.values[field]
-        code.unsettled.append(field)
+
+    if decision is None and holders and all(other.values == holders[0].values for other in holders[1:]):
+        code.values = holders[0].values
+    else:
+        code.values, disputed = _settle_values(scheme, holders, decision.values if decision else {})
+        code.unsettled += disputed
     return code
+
+
+def _settle_values(
+    scheme: Scheme, holders: Sequence[CodingRow], decided: dict[str, str]
+) -> tuple[dict[str, str], list[str]]:
+    levels: dict[str, set[str]] = defaultdict(set)
+    for coding in holders:
+        for field, level in coding.values.items():
+            levels[field].add(level)
+    levels.update({field: {level} for field, level in decided.items()})
+    # A level that only followed from an overruled answer was nobody's choice.
+    for rule in scheme.dependencies:
+        if len(levels[rule.on_field]) == 1:
+            levels[rule.field].discard(rule.level)
+    agreed = {field: min(given) for field, given in levels.items() if len(given) == 1}
+    values = with_dependencies(scheme, agreed)
+    return values, [field.id for field in scheme.fields if levels[field.id] and field.id not in values]
