@@ -134,6 +134,30 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Decision",
+            fields=[
+                (
+                    "phrase",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="decision",
+                        serialize=False,
+                        to="annotator.phrase",
+                    ),
+                ),
+                ("is_target", models.BooleanField(null=True)),
+                ("reason", models.CharField(blank=True, max_length=40)),
+                ("start", models.PositiveIntegerField(null=True)),
+                ("end", models.PositiveIntegerField(null=True)),
+                ("values", models.JSONField(default=dict)),
+                ("note", models.TextField(blank=True)),
+                ("seen", models.JSONField(default=dict)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Detection",
             fields=[
                 (
@@ -194,6 +218,35 @@ class Migration(migrations.Migration):
                 related_name="phrases",
                 to="annotator.essay",
             ),
+        ),
+        migrations.CreateModel(
+            name="Disclosure",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "essay",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="disclosures",
+                        to="annotator.essay",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Assignment",
@@ -372,6 +425,7 @@ class Migration(migrations.Migration):
                 ("rows", models.PositiveIntegerField(verbose_name="noun phrases")),
                 ("fields", models.JSONField()),
                 ("notes", models.JSONField()),
+                ("essay_ids", models.JSONField(default=list)),
                 ("scheme_data", models.JSONField()),
                 ("checksum", models.CharField(max_length=64, verbose_name="SHA-256")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="frozen")),
@@ -599,6 +653,58 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="DecisionChange",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField()),
+                ("state", models.JSONField()),
+                ("seen", models.JSONField(default=dict)),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("adjudication", "Adjudication"),
+                            ("undo", "Undo"),
+                            ("import", "Import"),
+                            ("bulk", "Bulk"),
+                            ("scheme", "Scheme"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="changes",
+                        to="annotator.decision",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="decision",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("start__lt", models.F("end"))), name="decision_has_width"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="coding",
             constraint=models.UniqueConstraint(
@@ -623,6 +729,10 @@ class Migration(migrations.Migration):
                 ),
                 name="phrase_holds_its_head",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="disclosure",
+            index=models.Index(fields=["essay", "user", "at"], name="disclosures_by_essay"),
         ),
         migrations.AddConstraint(
             model_name="assignment",
@@ -649,5 +759,11 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="essay",
             constraint=models.UniqueConstraint(fields=("project", "source", "given_id"), name="one_essay"),
+        ),
+        migrations.AddConstraint(
+            model_name="decisionchange",
+            constraint=models.UniqueConstraint(
+                fields=("decision", "revision"), name="one_decision_change_per_revision"
+            ),
         ),
     ]
