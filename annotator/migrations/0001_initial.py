@@ -193,6 +193,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="LearnedSuggestions",
+            fields=[
+                (
+                    "essay",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="learned",
+                        serialize=False,
+                        to="annotator.essay",
+                    ),
+                ),
+                ("by_head", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="StoredParse",
             fields=[
                 (
