@@ -34,6 +34,7 @@ class Coding(models.Model):
     note = models.TextField(blank=True)
     done = models.BooleanField(default=False)  # excluded, or every field has a value
     revision = models.PositiveIntegerField(default=0)
+    save_id = models.CharField(max_length=40, blank=True)  # the browser's name for the save that made it
     updated_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -63,7 +64,7 @@ class Change(models.Model):
     state = models.JSONField()
     origin = models.CharField(max_length=20, choices=Origin)
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # empty: the command line
-    at = models.DateTimeField(default=timezone.now)
+    at = models.DateTimeField(default=timezone.now)  # when it was decided, however long the save waited
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["coding", "revision"], name="one_change_per_revision")]

@@ -18,6 +18,8 @@ class Phrase(models.Model):
     words = models.TextField(blank=True)
     right = models.TextField(blank=True)
     is_target = models.BooleanField()
+    # The parser missed it and a coder added it. It is no target, and only those who coded it are shown it.
+    added = models.BooleanField(default=False)
     reason = models.CharField(max_length=40, blank=True)  # why it is no target
     review = models.CharField(max_length=40, blank=True)  # why a person should look at it
     parsed = models.JSONField(default=dict)  # field id: level id
