@@ -33,6 +33,7 @@ class Migration(migrations.Migration):
                 ("words", models.TextField(blank=True)),
                 ("right", models.TextField(blank=True)),
                 ("is_target", models.BooleanField()),
+                ("added", models.BooleanField(default=False)),
                 ("reason", models.CharField(blank=True, max_length=40)),
                 ("review", models.CharField(blank=True, max_length=40)),
                 ("parsed", models.JSONField(default=dict)),
@@ -113,6 +114,7 @@ class Migration(migrations.Migration):
                 ("note", models.TextField(blank=True)),
                 ("done", models.BooleanField(default=False)),
                 ("revision", models.PositiveIntegerField(default=0)),
+                ("save_id", models.CharField(blank=True, max_length=40)),
                 ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "coder",
