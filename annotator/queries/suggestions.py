@@ -1,29 +1,77 @@
-"""The suggestions that coders are offered."""
+"""The suggestions that coders are offered, and how they fare."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
-from annotator.models import Phrase
+from django.db.models import Count
+
+from annotator.models import Coding, Job, Phrase, Project, Purpose
 from annotator.models.learning import LearnedSuggestions
 from annotator.queries.seats import Seat
+from annotator.scheme import Field, Scheme
+
+LEARNING = "learning"  # the job's kind
 
 
 def offered(seat: Seat, phrases: Iterable[Phrase]) -> dict[int, dict[str, list[Any]]]:
-    """Phrase pk: {field id: [level id, confidence]}, in one query.
+    """Phrase pk: {field id: [level id, confidence]}, in today's levels and in one query.
 
-    Learned suggestions replace the cold start's, and levels that the scheme has lost are left out.
-    The caller withholds them from a sitting that starts empty.
+    Learned suggestions replace the cold start's. The caller withholds both from a sitting that starts empty.
     """
-    phrases = list(phrases)
+    phrases, scheme = list(phrases), seat.project.scheme
     stored = LearnedSuggestions.objects.filter(essay__in={phrase.essay_id for phrase in phrases})
     learned = dict(stored.values_list("essay", "by_head"))
-    levels = {field.id: field.level_names for field in seat.project.scheme.fields}
     return {
         phrase.pk: {
-            field: suggestion
+            field_id: [level, confidence]
             for source in (phrase.suggested, learned.get(phrase.essay_id, {}).get(str(phrase.head_start), {}))
-            for field, suggestion in source.items()
-            if suggestion[0] in levels.get(field, ())
+            for field_id, (level, confidence) in scheme.current_suggestions(source).items()
+            if field_id in scheme.by_id and level in scheme.by_id[field_id].level_names
         }
         for phrase in phrases
     }
+
+
+def learnable_fields(scheme: Scheme) -> list[Field]:
+    return [judged for judged in scheme.predictors if judged.fill == "judged"]
+
+
+def derived_levels(scheme: Scheme, field_id: str) -> set[str]:
+    """The levels that follow from another field, and so are neither suggested nor chosen."""
+    return {rule.level for rule in scheme.dependencies if rule.field == field_id}
+
+
+def last_learning(project: Project, **conditions: Any) -> Job | None:
+    return project.jobs.filter(kind=LEARNING, **conditions).order_by("-pk").first()
+
+
+@dataclass
+class Keeping:
+    """Per field id: how many finished phrases had a value to offer, and how many kept it."""
+
+    coded: Counter[str] = field(default_factory=Counter)
+    kept: Counter[str] = field(default_factory=Counter)
+
+
+def keeping_by_coder(project: Project) -> dict[int, Keeping]:
+    """Work that started empty or was imported is left out: it shows as an essay with no judged value kept."""
+    scheme = project.scheme
+    judged = {judged.id for judged in learnable_fields(scheme)}
+    dependent = sorted({rule.field for rule in scheme.dependencies})
+    finished = Coding.objects.filter(
+        phrase__essay__project=project, purpose=Purpose.STUDY, done=True, is_target=True
+    )
+    columns = ("coder", "phrase__essay", "accepted", *(f"values__{field_id}" for field_id in dependent))
+    sittings = defaultdict(list)
+    for coder, essay, accepted, *levels, count in finished.values_list(*columns).annotate(Count("pk")):
+        derived = {f for f, level in zip(dependent, levels, strict=True) if level in derived_levels(scheme, f)}
+        sittings[coder, essay].append((set(accepted) - derived, derived, count))
+    coders: dict[int, Keeping] = defaultdict(Keeping)
+    for (coder, _), groups in sittings.items():
+        if any(judged & accepted for accepted, _, _ in groups):
+            for accepted, derived, count in groups:
+                coders[coder].coded.update(dict.fromkeys(scheme.by_id.keys() - derived, count))
+                coders[coder].kept.update(dict.fromkeys(accepted, count))
+    return dict(coders)
