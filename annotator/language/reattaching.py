@@ -8,11 +8,14 @@ from annotator.language.words import (
     POSSESSIVES,
     PREFIXES,
     SELECTED_PREPOSITIONS,
+    TIMES,
     words,
 )
 
 _MODIFIER_TAGS = words("JJ JJR JJS VBN VBG CD HYPH RB RBS RBR `` ''")
 _MODIFIER_ROLES = words("compound nmod amod")
+_PLACE_PREPOSITIONS = words("in on at near around")
+_ADVERBIAL_PREPOSITIONS = words("during after before until since because without through")
 _PHRASE_ROLES = words("nsubj nsubjpass dobj pobj attr conj appos dative ROOT")
 
 
@@ -22,6 +25,7 @@ def reattach(parse: Parse) -> None:
             if token.tag[:2] == "NN":
                 _join_hyphenated(token, sentence[i + 1 : i + 3])
                 _take_complement(token, sentence[i + 1 : i + 3])
+                _release_adverbial(token)
                 _split_apposition(token)
                 _join_to_list(token, sentence[max(0, i - 6) : i])
         for i, token in enumerate(sentence):
@@ -59,6 +63,27 @@ def _take_complement(noun: Token, following: list[Token]) -> None:
             word.attach(noun, "prep")
     elif word.tag == "TO" and word.head.dep in ("advcl", "xcomp") and noun.lemma in INFINITIVE_NOUNS:
         word.head.attach(noun, "acl")
+    elif word.dep == "mark" and word.lower == "for" and noun.lemma in INFINITIVE_NOUNS:
+        word.head.attach(noun, "acl")  # “a chance for them to win”
+
+
+def _release_adverbial(noun: Token) -> None:
+    """A time, a means or a stranded preposition after an object belongs to the verb."""
+    if noun.dep not in ("dobj", "attr") or noun.head.pos not in ("VERB", "AUX"):
+        return
+    for word in [child for child in noun.children if child.dep == "prep" and child.i > noun.i]:
+        complement = word.child("pobj", "pcomp")
+        if complement is None or (word.lower != "of" and _is_adverbial(word, complement, noun)):
+            word.attach(noun.head, "prep")
+
+
+def _is_adverbial(preposition: Token, complement: Token, noun: Token) -> bool:
+    if noun.lemma in SELECTED_PREPOSITIONS.get(preposition.lower, ()):
+        return False
+    if preposition.lower in _PLACE_PREPOSITIONS and noun.head.child("expl"):  # “there is a shop in Osaka”
+        return True
+    is_time = preposition.lower in ("in", "on", "at") and complement.lemma.lower() in TIMES
+    return is_time or preposition.lower in _ADVERBIAL_PREPOSITIONS
 
 
 def _split_apposition(noun: Token) -> None:

@@ -58,9 +58,10 @@ def _is_adjective_in_name(token: Token, dictionary: Dictionary) -> bool:
     if token.dep not in ("compound", "nmod", "amod") or not token.text[0].isupper():
         return False
     word = token.lower
-    return word in ADJECTIVES_IN_NAMES or (
-        len(word) > 4 and word.endswith(ADJECTIVE_ENDINGS) and word in dictionary.adjectives
-    )
+    if word in ADJECTIVES_IN_NAMES:
+        return True
+    looks_like_one = word.endswith(ADJECTIVE_ENDINGS) or word not in dictionary.nouns
+    return len(word) > 4 and word in dictionary.adjectives and looks_like_one
 
 
 def _is_missed_noun(token: Token, dictionary: Dictionary) -> bool:
@@ -82,7 +83,15 @@ def _is_proper(token: Token, tokens: list[Token], dictionary: Dictionary) -> boo
         return True
     before = tokens[token.i - 1]
     opens = token.is_sent_start or (before.is_sent_start and before.lower in ARTICLES)
-    return not opens and token.text.istitle() and not dictionary.is_ordinary(token.lower)
+    if dictionary.is_ordinary(token.lower):
+        # Headings reach the tagger in lower case, so a capital marks a name only among lower-case words.
+        return not opens and token.text.istitle() and _is_in_running_text(token)
+    return (token.text.isupper() and len(token.text) > 1) or (not opens and token.text.istitle())
+
+
+def _is_in_running_text(noun: Token) -> bool:
+    governor = noun.head.head if noun.dep == "pobj" else noun.head
+    return governor.text.islower() and not any(word.text.istitle() for word in noun.children)
 
 
 def _tag_as_noun(token: Token, proper: bool, dictionary: Dictionary) -> None:

@@ -13,6 +13,7 @@ from annotator.language.words import (
     POSSESSIVES,
     PRONOUNS,
     QUANTIFIERS,
+    SHORT_NOUNS,
     TITLES,
 )
 
@@ -38,6 +39,8 @@ def _exclusion(phrase: Phrase) -> str:
     head = phrase.head
     if head.lower in PRONOUNS and not (head.tag == "NNP" and phrase.before):
         return "no_choice"
+    if head.lower == "mine" and not phrase.before:
+        return "no_choice"
     if not _is_noun(phrase):
         return "not_a_noun"
     if phrase.modifies:
@@ -58,7 +61,8 @@ def _is_noun(phrase: Phrase) -> bool:
         return False
     if phrase.article or not head.text.islower():
         return True
-    return head.dep not in ("advmod", "intj", "acomp") and len(head.text) > 1
+    is_scrap = len(head.text) < 3 and head.lower not in SHORT_NOUNS
+    return head.dep not in ("advmod", "intj", "acomp") and not is_scrap
 
 
 def _is_fixed(phrase: Phrase) -> bool:

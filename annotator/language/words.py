@@ -33,6 +33,11 @@ PRONOUNS = words(
     ourselves yourselves themselves oneself somewhere anywhere everywhere nowhere one ones"""
 )
 DEICTIC_TIMES = words("today tomorrow yesterday tonight")
+TIMES = words(
+    """morning afternoon evening night noon midnight day week weekend month year spring summer autumn winter
+    monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
+    september october november december future past time moment"""
+)
 TITLES = words(
     """mr mr. mrs mrs. ms ms. miss dr dr. prof prof. professor sir madam president king queen prince
     princess emperor senator governor captain lord lady uncle aunt"""
@@ -40,8 +45,9 @@ TITLES = words(
 # Words that the tagger takes for nouns when it meets them in informal writing.
 NEVER_NOUNS = words(
     """etc etc. ect e.g. i.e. eg ie al al. et c. vs vs. lol ok okay oh yeah hi hello bye please alot dont
-    doesnt didnt cant isnt wont im ive thats lets thank ur"""
+    doesnt didnt cant isnt wont im ive thats lets thank ur lmao yay wow um uh er erm hmm ya yep nope omg btw pls"""
 )
+SHORT_NOUNS = words("tv pc cd id ad ox ax ex dj uk us km kg cm pm")
 LETTERED_NOUNS = words(
     "vitamin plan grade type class group option part section figure table appendix level hepatitis"
 )

@@ -144,3 +144,20 @@ def test_a_noun_taken_for_a_verb_for_want_of_an_article_is_found(found):
     values = found("go/VB/ROOT/1 to/TO/aux/3 beach/VB/advcl/1")["beach"].values
     assert (values["form"], values["case"]) == ("ZA", "acc_p")
     assert not found("go/VB/ROOT/1 to/TO/aux/3 swim/VB/advcl/1")
+
+
+@pytest.mark.parametrize(
+    ("written", "noun"),
+    [
+        ("had/VBD/ROOT/1 parties/NNS/dobj/1 on/IN/prep/2 Saturday/NNP/pobj/3", "parties"),
+        ("there/EX/expl/2 are/VBP/ROOT/2 shops/NNS/attr/2 in/IN/prep/3 Osaka/NNP/pobj/4", "shops"),
+        ("take/VB/ROOT/1 care/NN/dobj/1 of/IN/prep/2", "care"),
+    ],
+)
+def test_an_adverbial_after_an_object_does_not_modify_it(found, written, noun):
+    assert found(written)[noun].values["postmod_p"] == "no"
+
+
+def test_an_infinitive_may_have_a_subject_of_its_own(found):
+    written = "is/VBZ/ROOT/1 chance/NN/attr/1 for/IN/mark/6 us/PRP/nsubj/6 to/TO/aux/6 win/VB/advcl/1"
+    assert found(written)["chance"].values["postmod_ic"] == "yes"
