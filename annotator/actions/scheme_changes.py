@@ -1,0 +1,63 @@
+from collections.abc import Iterator
+from typing import TypeVar
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Model, QuerySet
+
+from annotator.actions.codings import revise, store_revisions
+from annotator.actions.decisions import record_decisions
+from annotator.errors import Conflict
+from annotator.models import Change, Coding, Phrase, Project
+from annotator.models.decisions import Decision, DecisionChange
+from annotator.models.scheme_changes import SchemeChange
+from annotator.queries.scheme_impact import holding, reopened_codings, retirements
+from annotator.scheme.edits import Edit
+
+Row = TypeVar("Row", bound=Model)
+ROWS_AT_ONCE = 500
+
+
+@transaction.atomic
+def change_scheme(project: Project, edit: Edit, *, by: User | None) -> None:
+    """The scheme and every code that it touches change together, or not at all."""
+    stored = Project.objects.select_for_update().get(pk=project.pk)
+    if stored.scheme != project.scheme:
+        raise Conflict("Someone has just changed the scheme. Look at it again.", code="stale_scheme")
+    scheme = edit.scheme
+    retired = list(retirements(project.scheme, scheme))
+    reopened_codings(project, scheme).update(done=False)
+
+    for codings in _batches(Coding.objects.filter(holding(retired), phrase__essay__project=project)):
+        for coding in codings:
+            revise(coding, scheme, {"values": scheme.current_values(coding.values)})
+        store_revisions(codings, origin=Change.Origin.SCHEME, by=by)
+
+    decisions = Decision.objects.filter(holding(retired), phrase__essay__project=project)
+    amended = {
+        phrase: {"values": {field: scheme.current_level(field, level) for field, level in values.items()}}
+        for phrase, values in decisions.values_list("phrase", "values")
+    }
+    record_decisions(project, amended, origin=DecisionChange.Origin.SCHEME, by=by)
+
+    first_offers = [(f"{field}__0", level, now) for field, level, now in retired]
+    offering = holding(retired, "parsed") | holding(first_offers, "suggested")
+    for phrases in _batches(Phrase.objects.filter(offering, essay__project=project)):
+        for phrase in phrases:
+            phrase.parsed = scheme.current_values(phrase.parsed)
+            phrase.suggested = scheme.current_suggestions(phrase.suggested)
+        # An upsert takes a fraction of the time of bulk_update's CASE expressions.
+        Phrase.objects.bulk_create(
+            phrases, update_conflicts=True, update_fields=["parsed", "suggested"], unique_fields=["id"]
+        )
+
+    SchemeChange.objects.create(
+        project=project, description=edit.description, earlier_scheme=project.scheme_data, by=by
+    )
+    Project.objects.filter(pk=project.pk).update(scheme_data=scheme.to_data())
+
+
+def _batches(rows: QuerySet[Row]) -> Iterator[list[Row]]:
+    keys = list(rows.values_list("pk", flat=True))
+    for at in range(0, len(keys), ROWS_AT_ONCE):
+        yield list(rows.model._base_manager.filter(pk__in=keys[at : at + ROWS_AT_ONCE]))

@@ -1,0 +1,1 @@
+"""Changing a project's scheme, always by way of a preview."""

@@ -1,0 +1,50 @@
+"""What a change of scheme would do to a project's codes."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from annotator.models import Coding, Project
+from annotator.scheme import Scheme
+
+Retirement = tuple[str, str, str | None]  # field id, level id, the level that takes its codes
+
+
+@dataclass(frozen=True)
+class Impact:
+    moved: int
+    cleared: int
+    reopened: int
+
+    @property
+    def touches_codes(self) -> bool:
+        return bool(self.moved or self.cleared or self.reopened)
+
+
+def retirements(before: Scheme, after: Scheme) -> Iterator[Retirement]:
+    for field in before.fields:
+        for level in field.levels:
+            if (now := after.current_level(field.id, level.id)) != level.id:
+                yield field.id, level.id, now
+
+
+def holding(retired: Iterable[Retirement], column: str = "values") -> Q:
+    """Rows whose JSON `column` has one of these levels."""
+    return Q(*[(f"{column}__{field}", level) for field, level, _ in retired], ("pk__in", []), _connector=Q.OR)
+
+
+def reopened_codings(project: Project, after: Scheme) -> QuerySet[Coding]:
+    """The finished codings that a new field would leave unfinished."""
+    finished = Coding.objects.filter(phrase__essay__project=project, done=True, is_target=True)
+    return finished if after.by_id.keys() - project.scheme.by_id.keys() else finished.none()
+
+
+def impact_of(project: Project, after: Scheme) -> Impact:
+    retired = list(retirements(project.scheme, after))
+    codings = Coding.objects.filter(phrase__essay__project=project)
+    return Impact(
+        moved=codings.filter(holding(r for r in retired if r[2])).count(),
+        cleared=codings.filter(holding(r for r in retired if not r[2])).count(),
+        reopened=reopened_codings(project, after).count(),
+    )
