@@ -45,7 +45,8 @@ TITLES = words(
 # Words that the tagger takes for nouns when it meets them in informal writing.
 NEVER_NOUNS = words(
     """etc etc. ect e.g. i.e. eg ie al al. et c. vs vs. lol ok okay oh yeah hi hello bye please alot dont
-    doesnt didnt cant isnt wont im ive thats lets thank ur lmao yay wow um uh er erm hmm ya yep nope omg btw pls"""
+    doesnt didnt cant isnt wont im ive thats lets thank ur lmao yay wow um uh er erm hmm ya yep nope
+    omg btw pls"""
 )
 SHORT_NOUNS = words("tv pc cd id ad ox ax ex dj uk us km kg cm pm")
 LETTERED_NOUNS = words(
