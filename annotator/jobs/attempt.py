@@ -48,6 +48,7 @@ class Attempt:
         with transaction.atomic():
             self.update()
             yield
+            self.own_row().update(heartbeat_at=timezone.now())  # no heartbeat got past this transaction
 
     def finish(self, message: str, result: dict[str, Any], *, files: Path | None = None) -> None:
         """Store the outcome, with every file in the folder `files`."""

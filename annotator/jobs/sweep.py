@@ -1,53 +1,29 @@
-"""Picks up jobs whose message was lost or whose worker died."""
+"""Finds the jobs whose message was lost or whose worker died. It sends no messages, so none pile up."""
 
-import logging
-import threading
-import time
-from datetime import timedelta
+from collections.abc import Collection
 
-from django.db import close_old_connections
+from django.db import transaction
 from django.utils import timezone
 
-from annotator.actions.checkpoint import checkpoint
-from annotator.actions.jobs import nudge_worker
-from annotator.jobs.runner import clean_up
-from annotator.models import Job
-
-SWEEP_SECONDS = 5
-SILENCE = timedelta(seconds=35)
-MOST_ATTEMPTS = 3
-logger = logging.getLogger(__name__)
+from annotator.jobs.runner import record_crash, startable_jobs, untidy_jobs
+from annotator.models.jobs import Job, silent_since
 
 
-def sweep() -> None:
-    now = timezone.now()
-    silent = Job.objects.filter(status__in=Job.UNFINISHED, heartbeat_at__lt=now - SILENCE)
-    for job in list(silent):
-        still_silent = silent.filter(pk=job.pk)  # another worker may be sweeping too
-        if error := _reason_to_give_up(job):
-            if still_silent.update(status=Job.Status.FAILED, error=error, finished_at=now):
-                clean_up(job.pk)
-        elif still_silent.update(status=Job.Status.WAITING, heartbeat_at=now):
-            nudge_worker(job)
-
-
-def _reason_to_give_up(job: Job) -> str:
-    if job.in_command:
-        return "The command that was doing this job ended before it had finished. Run it again."
-    if job.attempt >= MOST_ATTEMPTS:
-        return f"The worker stopped {job.attempt} times during this job. It may have run out of memory."
-    return ""
-
-
-def start_sweeping() -> None:
-    def sweep_forever() -> None:
-        while True:
-            try:
-                close_old_connections()
-                sweep()
-                checkpoint()
-            except Exception:
-                logger.exception("The sweep failed, and will be tried again")
-            time.sleep(SWEEP_SECONDS)
-
-    threading.Thread(target=sweep_forever, name="sweep", daemon=True).start()
+def sweep(*, own: Collection[int] = ()) -> list[Job]:
+    """Free the jobs that have fallen silent, except a worker's `own`, and list those that need a worker."""
+    silent = Job.objects.filter(status__in=Job.UNFINISHED, heartbeat_at__lt=silent_since())
+    silent = silent.exclude(pk__in=own).exclude(status=Job.Status.WAITING, in_command=False)
+    if silent.exists():
+        with transaction.atomic():
+            # A locked row is being written by its worker, which is therefore alive.
+            ids = list(silent.select_for_update(skip_locked=True).values_list("pk", flat=True))
+            Job.objects.filter(pk__in=ids, in_command=True).update(
+                status=Job.Status.FAILED,
+                error="The command that was doing this job ended before it had finished. Run it again.",
+                finished_at=timezone.now(),
+            )
+            record_crash(Job.objects.filter(pk__in=ids, status=Job.Status.RUNNING))
+    if waiting := list(startable_jobs().only("kind").order_by("pk")):
+        # This is how their pages know that a worker is alive.
+        startable_jobs().exclude(leftovers=Job.Leftovers.CLEARING).update(heartbeat_at=timezone.now())
+    return [*untidy_jobs().only("kind").order_by("pk"), *waiting]

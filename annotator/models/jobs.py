@@ -1,11 +1,20 @@
 import zlib
+from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from annotator.models.projects import Project
+
+RETRY_PERIOD = timedelta(days=7)
+
+
+def silent_since(share: float = 1) -> datetime:
+    """A heartbeat older than this has stopped."""
+    return timezone.now() - timedelta(seconds=settings.JOB_SILENCE_SECONDS * share)
 
 
 class Job(models.Model):
@@ -18,6 +27,14 @@ class Job(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
+    class Leftovers(models.TextChoices):
+        """What remains to be removed once the job has ended."""
+
+        WORK = "work"
+        CLEARING = "clearing"
+        INPUTS = "inputs"
+        NONE = "none"
+
     UNFINISHED = (Status.WAITING, Status.RUNNING)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
@@ -27,6 +44,8 @@ class Job(models.Model):
     in_command = models.BooleanField(default=False)  # a command does it itself; workers leave it alone
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
     attempt = models.PositiveIntegerField(default=0)  # also tells a worker that the job is no longer its own
+    crashes = models.PositiveIntegerField(default=0)  # attempts whose process died
+    leftovers = models.CharField(max_length=10, choices=Leftovers, default=Leftovers.WORK, db_index=True)
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     message = models.TextField(blank=True)
@@ -34,7 +53,7 @@ class Job(models.Model):
     result = models.JSONField(default=dict)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
-    heartbeat_at = models.DateTimeField(default=timezone.now)  # when it was last sent or worked on
+    heartbeat_at = models.DateTimeField(default=timezone.now)  # when a worker last saw or worked on it
     finished_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
@@ -46,6 +65,20 @@ class Job(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.status not in self.UNFINISHED
+
+    @property
+    def can_retry(self) -> bool:
+        return (
+            self.status in (self.Status.FAILED, self.Status.CANCELLED)
+            and not self.in_command
+            and self.finished_at is not None
+            and self.finished_at > timezone.now() - RETRY_PERIOD
+        )
+
+    @property
+    def is_unattended(self) -> bool:
+        """Any live worker keeps up the heartbeat of the jobs that wait, as well as of its own."""
+        return not self.is_finished and self.heartbeat_at < silent_since(0.5)
 
 
 class JobFile(models.Model):

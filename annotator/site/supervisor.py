@@ -1,13 +1,12 @@
-import os
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-# -P keeps a folder named `api` or `analysis` in the user's directory from shadowing ours.
-NPCODER = (sys.executable, "-P", "-m", "annotator.site")
+from annotator.jobs.process import NPCODER
+
 RESTART_PAUSE_SECONDS = 2
+HAND_BACK_SECONDS = 5
 
 
 @contextmanager
@@ -17,13 +16,15 @@ def supervised_worker() -> Iterator[None]:
 
     def keep_alive() -> None:
         while not stopping.is_set():
-            # Its own session, so that Ctrl-C reaches only us; leaving the block closes its input.
+            # Its own session, so that Ctrl-C reaches only us.
             with subprocess.Popen(
                 [*NPCODER, "worker", "--supervised"], stdin=subprocess.PIPE, start_new_session=True
             ) as worker:
                 while worker.poll() is None and not stopping.wait(0.2):
                     pass
-                worker.kill()  # a job that it held is taken up again by the next sweep
+                with suppress(subprocess.TimeoutExpired):
+                    worker.communicate(timeout=HAND_BACK_SECONDS)  # closing its input tells it to stop
+                worker.kill()
             stopping.wait(RESTART_PAUSE_SECONDS)
 
     keeper = threading.Thread(target=keep_alive, name="worker supervisor")
@@ -33,13 +34,3 @@ def supervised_worker() -> Iterator[None]:
     finally:
         stopping.set()
         keeper.join()
-
-
-def exit_with_supervisor() -> None:
-    """End this process when its input closes, which also happens if the supervisor is killed."""
-
-    def wait_for_end_of_input() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        os._exit(0)
-
-    threading.Thread(target=wait_for_end_of_input, daemon=True).start()

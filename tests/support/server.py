@@ -7,7 +7,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-from annotator.site.supervisor import NPCODER
+from annotator.jobs.process import NPCODER
 
 
 def environment(home, **extra):

@@ -1,0 +1,32 @@
+import click
+
+
+@click.command("job", hidden=True)
+def command() -> None:
+    """Do the jobs that a worker orders. See annotator.jobs.process."""
+    import django
+
+    django.setup()
+
+    from django.db import connection
+
+    import annotator.site.celery  # noqa: F401  (a job may start another)
+    from annotator.jobs.attempt import Attempt
+    from annotator.jobs.lanes import logging_errors
+    from annotator.jobs.process import orders
+    from annotator.jobs.runner import clean_up, perform
+    from annotator.models import Job
+
+    for order in orders():
+        with logging_errors():
+            match order.split():
+                case ["run", job_id, attempt]:
+                    if (
+                        job := Job.objects.select_related("project")
+                        .filter(pk=job_id, attempt=attempt)
+                        .first()
+                    ):
+                        perform(Attempt(job))
+                case ["clean", job_id]:
+                    clean_up(int(job_id))
+        connection.close()
