@@ -25,7 +25,8 @@ def describe_error(error: Exception, context: dict[str, Any]) -> Response | None
     if isinstance(error, ValidationError):
         response.data = {"code": "invalid", "detail": " ".join(_sentences(error.detail))}
     else:
-        response.data = {"code": response.data["detail"].code, "detail": response.data["detail"]}
+        detail = response.data["detail"]
+        response.data = {"code": getattr(detail, "code", "error"), "detail": detail}
     return response
 
 

@@ -24,7 +24,14 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(refusal.message) from refusal
-        except OSError as error:
+        except Exception as error:
+            from annotator.faults import UNREACHABLE, fault_behind
+
+            if fault := fault_behind(error):
+                cause = f" PostgreSQL’s client said: {error}" if fault is UNREACHABLE else ""
+                raise click.ClickException(fault.message + cause) from error
+            if not isinstance(error, OSError):
+                raise
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}.") from error
 

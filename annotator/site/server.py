@@ -5,58 +5,87 @@ import os
 import socket
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any
 
 import click
 import waitress
-from filelock import FileLock, Timeout
 
 from analysis.errors import Refusal
+from annotator.jobs.process import NPCODER
 from annotator.language.model import ensure_model
-from annotator.site.home import home_folder, prepare_home
-from annotator.site.supervisor import NPCODER, supervised_worker
+from annotator.readers.limits import FILE_BYTES, MEGABYTE
+from annotator.site.home import home_folder, prepare_home, public_url, sole_use
+from annotator.site.supervisor import supervised_worker
 from annotator.site.terminal import stop_on_sigterm_as_on_ctrl_c
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-def serve(*, host: str, port: int, demo: bool) -> None:
+def serve(*, host: str, port: int, demo: bool, worker: bool) -> None:
     stop_on_sigterm_as_on_ctrl_c()
     prepare_home()
-    with suppress(KeyboardInterrupt), only_server(), bound_socket(host, port) as listener:
+    proxy = proxy_options()
+    with (
+        suppress(KeyboardInterrupt),
+        sole_use("Use that server, or stop it first."),
+        bound_socket(host, port) as listener,
+    ):
         name = public_name(host)
         os.environ["NPCODER_ALLOWED_HOSTS"] = f"{name},{os.environ.get('NPCODER_ALLOWED_HOSTS', '')}"
 
         from annotator.site.wsgi import application
 
-        try:
-            ensure_model()
-        except Refusal as refusal:
-            # Coding and analysis go on without it; the next import asks for it again.
-            click.echo(refusal.message, err=True)
+        if worker:
+            fetch_model()
+            resume_interrupted_jobs()
         if demo:
             add_demo()
-        with supervised_worker():
-            server = waitress.create_server(application, sockets=[listener], threads=8, ident="npcoder")
-            announce(f"http://{name}:{listener.getsockname()[1]}", demo=demo)
+        server = waitress.create_server(
+            application,
+            sockets=[listener],
+            threads=8,
+            ident="npcoder",
+            max_request_body_size=FILE_BYTES + 10 * MEGABYTE,  # with room for the form around the file
+            connection_limit=600,  # a browser keeps up to six open
+            asyncore_use_poll=True,
+            **proxy,
+        )
+        with supervised_worker() if worker else nullcontext():
+            announce(public_url() or f"http://{name}:{listener.getsockname()[1]}", demo=demo)
             server.run()
     click.echo("npcoder has stopped.")
 
 
-@contextmanager
-def only_server() -> Iterator[None]:
-    lock = FileLock(home_folder() / "serve.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
+def proxy_options() -> dict[str, Any]:
+    """Believe the proxy, and nobody else, about a request's scheme and its client's address."""
+    if proxy := os.environ.get("NPCODER_TRUSTED_PROXY"):
+        return {"trusted_proxy": proxy, "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"}}
+    if public_url().startswith("https:"):
         raise Refusal(
-            f"npcoder is already serving {home_folder()}. Use that server, or stop it first.",
-            code="already_serving",
-        ) from None
+            "NPCODER_URL starts with https, so set NPCODER_TRUSTED_PROXY to the address of the proxy "
+            "that provides it, such as 127.0.0.1."
+        )
+    return {}
+
+
+def fetch_model() -> None:
     try:
-        yield
-    finally:
-        lock.release()
+        ensure_model()
+    except Refusal as refusal:
+        # Coding and analysis go on without it; the next import asks for it again.
+        click.echo(refusal.message, err=True)
+
+
+def resume_interrupted_jobs() -> None:
+    """On one computer, a job that is running as the server starts was cut off when it last stopped."""
+    from django.db import connection
+
+    from annotator.jobs.runner import hand_back
+    from annotator.models import Job
+
+    if connection.vendor == "sqlite":
+        hand_back(Job.objects.filter(status=Job.Status.RUNNING, in_command=False))
 
 
 @contextmanager

@@ -1,9 +1,11 @@
+import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 
-from annotator.site.home import home_folder, stored_secret_key
+from annotator.site.home import DATABASE_FILE, home_folder, public_url, stored_secret_key
 
 env = environ.Env()
 HOME = home_folder()
@@ -11,9 +13,23 @@ PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
-SECRET_KEY = env.str("NPCODER_SECRET_KEY", default="") or stored_secret_key()
+SECRET_KEY = os.environ.get("NPCODER_SECRET_KEY") or stored_secret_key()  # `env` would expand a leading $
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("NPCODER_ALLOWED_HOSTS", default=[])]
+
+PUBLIC_URL = public_url()
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    # waitress learns the scheme from the trusted proxy alone, so Django reads no forwarding header.
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Whether a domain joins the browsers' preload list is for its owner to say, and hard to undo.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 INSTALLED_APPS = [
     "annotator",
@@ -32,6 +48,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "annotator.site.middleware.private_page_headers",
+    "annotator.site.middleware.refuse_null_characters",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -40,6 +57,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "annotator.site.middleware.RefusalMiddleware",
+    "annotator.site.middleware.repeat_after_race",
 ]
 ROOT_URLCONF = "annotator.site.urls"
 TEMPLATES = [
@@ -67,11 +85,12 @@ WHITENOISE_MAX_AGE = 0  # names carry no hash, so browsers must ask again after 
 DATABASES: dict[str, Any]
 if env.str("DATABASE_URL", default=""):
     DATABASES = {"default": env.db("DATABASE_URL")}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": HOME / "npcoder.sqlite3",
+            "NAME": HOME / DATABASE_FILE,
             "OPTIONS": {
                 # Each atomic block holds the only write lock, so blocks stay short.
                 "transaction_mode": "IMMEDIATE",
@@ -85,13 +104,23 @@ else:
     }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
-CELERY_BROKER_URL = env.str("REDIS_URL", default="") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+# A job that shows no sign of life for this long goes to another worker.
+JOB_SILENCE_SECONDS = env.float("NPCODER_SILENCE_SECONDS", default=30)
+
+if env.str("REDIS_URL", default=""):
+    CELERY_BROKER_URL = env.str("REDIS_URL")
+    # A page that starts a job must not wait long for a Redis that is away.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
+else:
+    CELERY_BROKER_URL = f"sqlite:///{HOME / 'broker.sqlite3'}"
+    CELERY_BROKER_TRANSPORT = "annotator.site.broker:Transport"
 CELERY_ACCEPT_CONTENT = ["json"]
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_PUBLISH_RETRY = False  # the sweep sends again what the broker did not take
+CELERY_TASK_PUBLISH_RETRY = False  # the sweep finds what the broker did not take
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"

@@ -10,6 +10,10 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView
 
+from annotator.site import failures
+
+handler400, handler404, handler500 = failures.bad_request, failures.not_found, failures.server_error
+
 
 def urls_of(package: str) -> list[Any]:
     """Each view module lists its own addresses: `site_urls`, and `project_urls` within a project."""
