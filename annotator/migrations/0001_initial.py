@@ -332,6 +332,21 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("attempt", models.PositiveIntegerField(default=0)),
+                ("crashes", models.PositiveIntegerField(default=0)),
+                (
+                    "leftovers",
+                    models.CharField(
+                        choices=[
+                            ("work", "Work"),
+                            ("clearing", "Clearing"),
+                            ("inputs", "Inputs"),
+                            ("none", "None"),
+                        ],
+                        db_index=True,
+                        default="work",
+                        max_length=10,
+                    ),
+                ),
                 ("done", models.PositiveIntegerField(default=0)),
                 ("total", models.PositiveIntegerField(default=0)),
                 ("message", models.TextField(blank=True)),
