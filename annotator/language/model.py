@@ -11,6 +11,7 @@ from platformdirs import user_cache_path
 from analysis.errors import Refusal
 
 DEFAULT_MODEL = "en_core_web_md"
+ACCURATE_MODEL = "en_core_web_trf"
 VERSION = "3.8.0"
 CHANNEL = "conda-forge"
 SHA256 = {
@@ -21,7 +22,10 @@ SHA256 = {
 
 def ensure_model() -> Path | str:
     """What to give `spacy.load`: a model's folder, or the name of an installed model."""
-    name = os.environ.get("NPCODER_MODEL") or DEFAULT_MODEL
+    has_extra = find_spec("spacy_curated_transformers") is not None
+    name = os.environ.get("NPCODER_MODEL") or (ACCURATE_MODEL if has_extra else DEFAULT_MODEL)
+    if name == ACCURATE_MODEL and not has_extra:
+        raise Refusal(f'{name} needs npcoder’s extra “accurate”: pip install ".[accurate]"', code="no_extra")
     if name in SHA256:
         return _cached(name)
     folder = Path(name).expanduser()
@@ -34,6 +38,11 @@ def ensure_model() -> Path | str:
         f"config.cfg in it. Correct it, or unset it to use {DEFAULT_MODEL}.",
         code="unknown_model",
     )
+
+
+def vectors_for(model: Path | str) -> Path | None:
+    """The accurate model has no word vectors, which suggestions need, so it borrows the default's."""
+    return _cached(DEFAULT_MODEL) / "vocab" if Path(model).name == f"{ACCURATE_MODEL}-{VERSION}" else None
 
 
 def _cached(name: str) -> Path:

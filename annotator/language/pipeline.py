@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from analysis.errors import Refusal
 from annotator.language.dictionary import Dictionary
+from annotator.language.model import vectors_for
 from annotator.language.parse import Parse, Row
 from annotator.language.reattaching import reattach
 from annotator.language.retagging import retag
@@ -37,7 +38,7 @@ class Pipeline:
             ) from error
         meta = self._nlp.meta
         self.name = f"{meta['lang']}_{meta['name']}-{meta['version']}"
-        self.dictionary = _dictionary(self._nlp)
+        self.dictionary = _dictionary(self._nlp, vectors_for(model))
         self._busy = threading.RLock()  # spaCy writes to its vocabulary as it parses
 
     def parse(self, texts: Sequence[str]) -> list[Parse]:
@@ -76,8 +77,9 @@ class Pipeline:
             )
 
 
-def _dictionary(nlp: "Language") -> Dictionary:
-    vectors, strings = nlp.vocab.vectors, nlp.vocab.strings
+def _dictionary(nlp: "Language", borrowed_vectors: Path | None) -> Dictionary:
+    vocab = type(nlp.vocab)().from_disk(borrowed_vectors) if borrowed_vectors else nlp.vocab
+    vectors, strings = vocab.vectors, vocab.strings
     lookups = getattr(dict(nlp.pipeline).get("lemmatizer"), "lookups", None)
     lemmas = lookups.get_table("lemma_index", {}) if lookups else {}
 
