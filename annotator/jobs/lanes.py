@@ -80,8 +80,10 @@ class Lanes:
         with self._lock:
             if self._closed:
                 raise SystemExit  # ends this thread only
-            if lane.process is None or not lane.process.is_alive:
-                lane.process = JobProcess()
+            if lane.process and not lane.process.is_alive:
+                lane.process.stop()
+                lane.process = None
+            lane.process = lane.process or JobProcess()
             return lane.process
 
     def release_idle(self) -> None:

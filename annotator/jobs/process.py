@@ -6,9 +6,11 @@ a cancelled one stops at once, and memory goes back to the system afterwards.
 
 import os
 import queue
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -22,8 +24,10 @@ class JobProcess:
     """The worker's end: it writes an order on a line, and a line comes back when that is carried out."""
 
     def __init__(self) -> None:
+        # Its temporary files hold essays, and a killed process cannot remove them itself.
+        self._scratch = tempfile.mkdtemp(prefix="npcoder-job-")
         self._child = subprocess.Popen(
-            [*NPCODER, "job"],
+            [*NPCODER, "job", self._scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
@@ -66,10 +70,12 @@ class JobProcess:
         self._child.wait()
         assert self._child.stdin
         self._child.stdin.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
 
-def orders() -> Iterator[str]:
+def orders(scratch: str) -> Iterator[str]:
     """The child's end. It dies with its worker, because that closes its input."""
+    tempfile.tempdir = scratch
     incoming = os.fdopen(os.dup(0), "rb", buffering=0)
     answers = os.dup(1)
     os.dup2(2, 1)  # what a library prints is no answer
@@ -78,6 +84,7 @@ def orders() -> Iterator[str]:
     def listen() -> None:
         for line in incoming:
             waiting.put(line)
+        shutil.rmtree(scratch, ignore_errors=True)
         if sys.platform != "win32" and os.getpgrp() == os.getpid():
             os.killpg(0, signal.SIGKILL)
         os._exit(0)

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from importlib.util import find_spec
@@ -14,7 +15,7 @@ from django.utils import timezone
 
 from analysis.errors import Refusal
 from annotator.actions.checkpoint import checkpoint
-from annotator.faults import COLLISION, UNREACHABLE, fault_behind
+from annotator.faults import BUSY, COLLISION, UNREACHABLE, fault_behind
 from annotator.jobs.attempt import Attempt, Progress, Superseded
 from annotator.models.jobs import RETRY_PERIOD, Job, silent_since
 
@@ -58,8 +59,9 @@ def perform(attempt: Attempt) -> None:
         raise
     except Exception as error:
         fault = fault_behind(error)
-        if fault in (COLLISION, UNREACHABLE) and not attempt.job.in_command:
-            raise  # another attempt is likely to succeed
+        passing = fault in (BUSY, COLLISION, UNREACHABLE) or isinstance(error, BrokenExecutor)
+        if passing and not attempt.job.in_command:
+            raise  # counts as a crash, so the job gets another attempt
         if fault is None:
             logger.exception("Job %s failed", attempt.job.pk)
         reason = fault.message if fault else f"The job stopped on an unexpected error: {error!r}"

@@ -26,13 +26,17 @@ def prepare_home() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
     home = home_folder()
     home.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with FileLock(home / "setup.lock"):
+    with setup_lock():
         # Private even inside a folder that others can read: essays are often confidential.
         for name in (SECRET_KEY_FILE, DATABASE_FILE):
             if not (home / name).exists():
                 (home / name).touch(mode=0o600)
         if not stored_secret_key():
             (home / SECRET_KEY_FILE).write_text(secrets.token_urlsafe(50), encoding="ascii")
+
+
+def setup_lock() -> FileLock:
+    return FileLock(home_folder() / "setup.lock")
 
 
 def stored_secret_key() -> str:

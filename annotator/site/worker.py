@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import time
 import warnings
 from typing import Any, NoReturn
 
@@ -11,15 +12,18 @@ import click
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
 from annotator.actions.checkpoint import checkpoint
+from annotator.actions.learning import start_due_learning
+from annotator.backup.kept import keep_daily_backup
 from annotator.jobs.lanes import lanes, logging_errors
 from annotator.jobs.runner import BEATS_PER_SILENCE
 from annotator.jobs.sweep import sweep
 from annotator.site.celery import app
 
 ALIVE_FILE = "worker.alive"  # touched after each round, for a container's health check
+BACKUP_LOOK_SECONDS = 600
 
 
 def work(*, jobs_per_kind: int, supervised: bool) -> NoReturn:
@@ -38,7 +42,7 @@ def work(*, jobs_per_kind: int, supervised: bool) -> NoReturn:
         stop.wait()
         _leave(0)
 
-    for duty in (_make_rounds, leave_when_stopped, *[stop_with_supervisor] * supervised):
+    for duty in (_make_rounds, _back_up_daily, leave_when_stopped, *[stop_with_supervisor] * supervised):
         threading.Thread(target=duty, daemon=True).start()
     stop_on_signals()
     worker_ready.connect(stop_on_signals)  # Celery has put in handlers of its own by then
@@ -78,8 +82,18 @@ def _make_rounds() -> None:
         with logging_errors():
             close_old_connections()
             checkpoint()
+        with logging_errors():
             for job in sweep(own=lanes.job_ids):
                 lanes.offer(job)
             (settings.HOME / ALIVE_FILE).touch()
+            start_due_learning()
         lanes.release_idle()
         lanes.freed.wait(settings.JOB_SILENCE_SECONDS / BEATS_PER_SILENCE)
+
+
+def _back_up_daily() -> None:
+    while True:
+        with logging_errors():
+            keep_daily_backup()
+        connection.close()
+        time.sleep(BACKUP_LOOK_SECONDS)

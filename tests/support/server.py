@@ -4,10 +4,10 @@ import os
 import re
 import signal
 import subprocess
-import time
 from contextlib import contextmanager
 
 from annotator.jobs.process import NPCODER
+from tests.support.services import wait_for
 
 
 def environment(home, **extra):
@@ -15,21 +15,16 @@ def environment(home, **extra):
     return inherited | {"NPCODER_HOME": str(home), **extra}
 
 
-def npcoder(home, *arguments, succeeds=True):
+def npcoder(home, *arguments, succeeds=True, **extra_environment):
     done = subprocess.run(
-        [*NPCODER, *map(str, arguments)], env=environment(home), capture_output=True, text=True
+        [*NPCODER, *map(str, arguments)],
+        env=environment(home, **extra_environment),
+        capture_output=True,
+        text=True,
     )
     assert "Traceback" not in done.stderr, done.stderr
     assert (done.returncode == 0) == succeeds, done.stderr
     return done.stdout + done.stderr
-
-
-def wait_for(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.1)
-    return found
 
 
 class Server:

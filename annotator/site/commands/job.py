@@ -2,7 +2,8 @@ import click
 
 
 @click.command("job", hidden=True)
-def command() -> None:
+@click.argument("scratch")
+def command(scratch: str) -> None:
     """Do the jobs that a worker orders. See annotator.jobs.process."""
     import django
 
@@ -17,7 +18,7 @@ def command() -> None:
     from annotator.jobs.runner import clean_up, perform
     from annotator.models import Job
 
-    for order in orders():
+    for order in orders(scratch):
         with logging_errors():
             match order.split():
                 case ["run", job_id, attempt]:
