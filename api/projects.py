@@ -7,11 +7,10 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from annotator.models import Project, Role
 from annotator.queries.seats import projects_of
-from api.base import ERRORS, ProjectView
+from api.base import ERRORS, ProjectView, SignedInView
 
 
 class ProjectSerializer(serializers.ModelSerializer):
@@ -20,7 +19,7 @@ class ProjectSerializer(serializers.ModelSerializer):
         fields = ["slug", "name"]
 
 
-class Projects(APIView):
+class Projects(SignedInView):
     @extend_schema(responses={200: ProjectSerializer(many=True), **ERRORS})
     def get(self, request: Request) -> Response:
         """The projects that the caller belongs to."""

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from annotator.models.codings import Purpose
 from annotator.models.essays import Essay
+from annotator.models.projects import Project
 
 
 class Assignment(models.Model):
@@ -21,3 +22,17 @@ class Assignment(models.Model):
 
     def __str__(self) -> str:
         return f"{self.essay} to {self.coder}"
+
+
+class Draw(models.Model):
+    """How a reliability or recoding sample was drawn, for a paper's methods section."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="draws")
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    seed = models.PositiveIntegerField()
+    essays = models.PositiveIntegerField()  # added by this draw
+    out_of = models.PositiveIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.essays} of {self.out_of} essays, seed {self.seed}"

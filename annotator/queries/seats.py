@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
 
 from annotator.models import Membership, Project, Role
@@ -45,6 +45,24 @@ def projects_of(user: User, *, at_least: Role = Role.CODER) -> QuerySet[Project]
 
 def may_create_projects(user: User) -> bool:
     return user.is_superuser or user.memberships.filter(role=Role.LEAD).exists()
+
+
+def team_of(seat: Seat) -> QuerySet[User]:
+    """Those who can be given work: the members, and a site administrator who leads without being one."""
+    members = seat.project.memberships.values("user")
+    team = User.objects.filter(Q(pk__in=members) | Q(pk=seat.user.pk), is_active=True)
+    return team.order_by("pk")
+
+
+def may_reset_password(actor: User, owner: User) -> bool:
+    """Whoever holds a reset link can enter the account, so it must give them no right that they lack."""
+    if actor == owner or not (actor.is_active and owner.is_active):
+        return False
+    if actor.is_superuser:
+        return True
+    if owner.is_superuser or owner.is_staff or not owner.memberships.exists():
+        return False
+    return not owner.memberships.exclude(project__in=projects_of(actor, at_least=Role.LEAD)).exists()
 
 
 def display_name(user: User) -> str:
