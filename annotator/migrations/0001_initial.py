@@ -88,6 +88,29 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("token_hash", models.CharField(max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("last_used_on", models.DateField(null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="api_tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Coding",
             fields=[
                 (
@@ -404,6 +427,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PasswordAttempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("allowance", models.CharField(max_length=64)),
+                ("at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+            ],
+            options={
+                "indexes": [models.Index(fields=["allowance", "at"], name="attempts_by_allowance")],
+            },
+        ),
+        migrations.CreateModel(
             name="Membership",
             fields=[
                 (
@@ -443,6 +482,36 @@ class Migration(migrations.Migration):
                 related_name="essays",
                 to="annotator.project",
             ),
+        ),
+        migrations.CreateModel(
+            name="Draw",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[("study", "Study"), ("recode", "Recode"), ("practice", "Practice")],
+                        max_length=10,
+                    ),
+                ),
+                ("seed", models.PositiveIntegerField()),
+                ("essays", models.PositiveIntegerField()),
+                ("out_of", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="draws",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Dataset",
@@ -502,6 +571,7 @@ class Migration(migrations.Migration):
                             ("first_account", "First Account"),
                             ("invitation", "Invitation"),
                             ("sign_in", "Sign In"),
+                            ("reset", "Reset"),
                         ],
                         max_length=20,
                     ),
@@ -512,7 +582,17 @@ class Migration(migrations.Migration):
                         choices=[(1, "Coder"), (2, "Adjudicator"), (3, "Lead")], null=True
                     ),
                 ),
+                ("label", models.CharField(blank=True, max_length=100)),
                 ("expires_at", models.DateTimeField()),
+                (
+                    "issued_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "user",
                     models.ForeignKey(
