@@ -1,81 +1,113 @@
-from itertools import pairwise
+from typing import cast
 
-from django.db.models import Prefetch
+from django.contrib.auth.models import User
+from django.http import Http404
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
-from annotator.actions.codings import save_coding
+from annotator.actions.saves import Save, save_at_word, save_coding
 from annotator.models import Coding, Phrase, Role
 from annotator.queries.workload import essays_to_code
+from annotator.queries.worksheet import Worksheet, queue_name
 from api.base import ERRORS, ProjectView
+from api.coding_serializers import (
+    SavedSerializer,
+    SaveSerializer,
+    SignedInSerializer,
+    StoredSerializer,
+    WorksheetSerializer,
+)
 from api.errors import ErrorSerializer
 
-
-class CodingSerializer(serializers.Serializer):
-    revision = serializers.IntegerField(min_value=0, help_text="The revision last seen; 0 for a new coding.")
-    is_target = serializers.BooleanField()
-    reason = serializers.CharField(allow_blank=True, default="", max_length=40)
-    values = serializers.DictField(child=serializers.CharField(), help_text="Field id: level id.")
-    accepted = serializers.ListField(child=serializers.CharField(), default=list, max_length=200)
-    done = serializers.BooleanField(read_only=True)
+reads_coding = extend_schema(responses={200: StoredSerializer, **ERRORS})
+saves_coding = extend_schema(
+    request=SaveSerializer, responses={200: SavedSerializer, 409: ErrorSerializer, **ERRORS}
+)
 
 
-class PhraseSerializer(serializers.ModelSerializer):
-    coding = CodingSerializer(allow_null=True)
-
-    class Meta:
-        model = Phrase
-        fields = ["id", "start", "end", "head_start", "words", "is_target", "parsed", "suggested", "coding"]
-
-
-class SegmentSerializer(serializers.Serializer):
-    start = serializers.IntegerField(help_text="In code points.")
-    text = serializers.CharField()
-
-
-class EssaySerializer(serializers.Serializer):
-    id = serializers.IntegerField()
-    segments = SegmentSerializer(many=True)
-    phrases = PhraseSerializer(many=True)
-
-
-class EssayToCode(ProjectView):
+class CodingView(ProjectView):
     at_least = Role.CODER
 
-    @extend_schema(responses={200: EssaySerializer, **ERRORS})
+    def worksheet(self, essay_id: int) -> Worksheet:
+        essay = next(iter(essays_to_code(self.seat).filter(pk=essay_id)), None)
+        if essay is None:
+            raise Http404("This essay is not among yours to code.")
+        return Worksheet(self.seat, essay)
+
+    def sent(self) -> Save:
+        body = SaveSerializer(data=self.request.data)
+        body.is_valid(raise_exception=True)
+        return Save(**body.validated_data)
+
+
+def _saved(sheet: Worksheet, phrase: Phrase, coding: Coding, **more: object) -> Response:
+    return Response(sheet.describe_coding(coding) | {"feedback": sheet.answer_key(phrase, coding), **more})
+
+
+def _stored(sheet: Worksheet, phrase: Phrase | None) -> Response:
+    coding = phrase and sheet.own_coding(phrase)
+    if phrase is None or coding is None:
+        raise Http404("You have not coded this phrase.")
+    return _saved(sheet, phrase, coding, span=sheet.shown_span(phrase, coding))
+
+
+class EssayToCode(CodingView):
+    @extend_schema(responses={200: WorksheetSerializer, **ERRORS})
     def get(self, request: Request, slug: str, essay_id: int) -> Response:
-        """An essay, cut at its phrases' edges, with the caller's own codings."""
-        essay = get_object_or_404(essays_to_code(self.seat).select_related("body"), pk=essay_id)
-        own = Prefetch("codings", Coding.objects.filter(coder=self.seat.user))
-        phrases = list(essay.phrases.filter(is_target=True).order_by("head_start").prefetch_related(own))
-        text = essay.body.text
-        edges = {edge for p in phrases for edge in (p.start, p.end, p.head_start, p.head_end) if edge}
-        segments = [{"start": a, "text": text[a:b]} for a, b in pairwise(sorted({0, len(text), *edges}))]
-        rows = [vars(phrase) | {"coding": next(iter(phrase.codings.all()), None)} for phrase in phrases]
-        return Response(EssaySerializer({"id": essay.pk, "segments": segments, "phrases": rows}).data)
+        """An essay, cut into words, with its phrases and the caller's own codings."""
+        return Response(self.worksheet(essay_id).describe())
 
 
-class OwnCoding(ProjectView):
-    at_least = Role.CODER
+class PhraseCoding(CodingView):
+    def find(self, phrase_id: int) -> tuple[Worksheet, Phrase]:
+        phrase = get_object_or_404(Phrase, pk=phrase_id, essay__project=self.seat.project)
+        sheet = self.worksheet(phrase.essay_id)
+        if not sheet.is_for_all(phrase) and sheet.own_coding(phrase) is None:
+            raise Http404("No Phrase matches the given query.")
+        return sheet, phrase
 
-    @extend_schema(
-        request=CodingSerializer, responses={200: CodingSerializer, 409: ErrorSerializer, **ERRORS}
-    )
+    @reads_coding
+    def get(self, request: Request, slug: str, phrase_id: int) -> Response:
+        """The caller's coding of a phrase."""
+        return _stored(*self.find(phrase_id))
+
+    @saves_coding
     def put(self, request: Request, slug: str, phrase_id: int) -> Response:
         """Save the caller's coding of a phrase. Repeating a save changes nothing."""
-        phrase = get_object_or_404(Phrase, pk=phrase_id, essay__in=essays_to_code(self.seat))
-        body = CodingSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        decided = dict(body.validated_data)
-        coding = save_coding(self.seat, phrase, decided, seen_revision=decided.pop("revision"))
-        return Response(CodingSerializer(coding).data)
+        sheet, phrase = self.find(phrase_id)
+        return _saved(sheet, phrase, save_coding(sheet, phrase, self.sent()))
 
 
+class WordCoding(CodingView):
+    @reads_coding
+    def get(self, request: Request, slug: str, essay_id: int, offset: int) -> Response:
+        """The caller's coding of the phrase whose head is the word at this offset."""
+        sheet = self.worksheet(essay_id)
+        word = sheet.word_at(offset)
+        return _stored(sheet, sheet.phrase_headed_at(word[0]) if word else None)
+
+    @saves_coding
+    def put(self, request: Request, slug: str, essay_id: int, offset: int) -> Response:
+        """Add or code a phrase that the parser missed, by the offset of its head. No other coder sees it."""
+        sheet = self.worksheet(essay_id)
+        return _saved(sheet, *save_at_word(sheet, offset, self.sent()))
+
+
+class SignedIn(APIView):
+    @extend_schema(responses={200: SignedInSerializer, **ERRORS})
+    def get(self, request: Request) -> Response:
+        """Who is signed in now. A page that outlived its sign-in asks this before it sends what waits."""
+        return Response({"coder": queue_name(cast(User, request.user)), "csrf": get_token(request._request)})
+
+
+site_urls = [path("signed-in/", SignedIn.as_view(), name="api-signed-in")]
 project_urls = [
     path("essays/<int:essay_id>/", EssayToCode.as_view(), name="api-essay"),
-    path("phrases/<int:phrase_id>/coding/", OwnCoding.as_view(), name="api-coding"),
+    path("essays/<int:essay_id>/words/<int:offset>/coding/", WordCoding.as_view(), name="api-word-coding"),
+    path("phrases/<int:phrase_id>/coding/", PhraseCoding.as_view(), name="api-coding"),
 ]

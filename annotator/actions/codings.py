@@ -1,16 +1,14 @@
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils import timezone
 
-from analysis.errors import Refusal
 from annotator.errors import Conflict
 from annotator.models import Change, Coding, Phrase
-from annotator.queries.seats import Seat
 from annotator.scheme import Scheme
-from annotator.scheme.rules import check_values, missing_fields, with_dependencies
+from annotator.scheme.rules import missing_fields
 
 
 def blank_coding(phrase: Phrase, coder: User) -> Coding:
@@ -37,47 +35,29 @@ def revise(coding: Coding, scheme: Scheme, decided: Mapping[str, Any]) -> bool:
         return False
     coding.done = not (coding.is_target and missing_fields(scheme, coding.values))
     coding.revision += 1
+    coding.save_id = ""
     coding.updated_at = timezone.now()
     return True
 
 
-def store_revisions(codings: Sequence[Coding], *, origin: Change.Origin, by: User | None) -> None:
+def store_revisions(
+    codings: Sequence[Coding], *, origin: Change.Origin, by: User | None, at: datetime | None = None
+) -> None:
     """Store revised codings with their history, inside the caller's transaction."""
     for coding in codings:
         if coding.pk is None:
             continue
         # The revision check works alike on SQLite, which ignores row locks, and on PostgreSQL.
         unchanged = Coding.objects.filter(pk=coding.pk, revision=coding.revision - 1)
-        stamps = {"done": coding.done, "revision": coding.revision, "updated_at": coding.updated_at}
+        stamps = {name: getattr(coding, name) for name in ("done", "revision", "save_id", "updated_at")}
         if not unchanged.update(**coding.state(), **stamps):
             raise stale()
     Coding.objects.bulk_create([coding for coding in codings if coding.pk is None])
-    Change.objects.bulk_create(_changes(codings, origin, by))
-
-
-def _changes(codings: Iterable[Coding], origin: Change.Origin, by: User | None) -> list[Change]:
-    return [
-        Change(coding=c, revision=c.revision, state=c.state(), origin=origin, by=by, at=c.updated_at)
+    Change.objects.bulk_create(
+        Change(coding=c, revision=c.revision, state=c.state(), origin=origin, by=by, at=at or c.updated_at)
         for c in codings
-    ]
+    )
 
 
 def stale() -> Conflict:
-    return Conflict("This phrase was changed in another tab. Reload to see it.", code="stale_coding")
-
-
-@transaction.atomic
-def save_coding(seat: Seat, phrase: Phrase, decided: Mapping[str, Any], *, seen_revision: int) -> Coding:
-    scheme = seat.project.scheme
-    check_values(scheme, decided["values"])
-    if not decided["is_target"] and decided.get("reason") not in scheme.exclusion_reasons:
-        reasons = ", ".join(scheme.exclusion_reasons)
-        raise Refusal(f"An excluded phrase needs one of these reasons: {reasons}.", code="unknown_reason")
-    coding = phrase.codings.filter(coder=seat.user).first() or blank_coding(phrase, seat.user)
-    stored_revision = coding.revision
-    # A save that is repeated because its answer was lost changes nothing, and is no conflict.
-    if revise(coding, scheme, {**decided, "values": with_dependencies(scheme, decided["values"])}):
-        if stored_revision != seen_revision:
-            raise stale()
-        store_revisions([coding], origin=Change.Origin.CODING, by=seat.user)
-    return coding
+    return Conflict("This phrase was changed elsewhere, perhaps in another tab.", code="stale_coding")

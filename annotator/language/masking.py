@@ -43,7 +43,7 @@ class ShownText:
         return self.shown(start)
 
     def before_cut(self, shown: int) -> int:
-        """The original offset. A phrase that starts here takes in its article; one that ends here does not."""
+        """The original offset. A phrase that starts here takes in the cut; one that ends here does not."""
         return shown + self._removed[bisect_left(self._seams, shown)]
 
     def after_cut(self, shown: int) -> int:

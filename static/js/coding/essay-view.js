@@ -1,0 +1,113 @@
+import { element } from "../dom.js";
+
+const SLOT = "▢\u00a0";
+const NO_MARKS = { kind: "", open: "", close: "" };
+
+/** The text, a span to each segment. Offsets are the server's, and are never counted here. */
+export class EssayView {
+  #marks = new Map();
+  #lit = [];
+
+  constructor({ segments, articles_hidden }, clicked) {
+    this.segments = segments.map((segment, index) => ({
+      ...segment,
+      end: segments[index + 1]?.start ?? segment.start + [...segment.text].length,
+      isSpace: !segment.text.trim(),
+      isWord: /^[\p{L}\p{N}]/u.test(segment.text),
+      node: element("span", { textContent: segment.text }),
+    }));
+    this.opening = articles_hidden ? SLOT : "";
+    this.scroller = document.getElementById("reader");
+    const root = document.getElementById("essay");
+    root.append(...this.#paragraphs());
+    const byNode = new Map(this.segments.map((segment) => [segment.node, segment]));
+    root.addEventListener("click", ({ target }) => byNode.has(target) && clicked(byNode.get(target)));
+  }
+
+  #paragraphs() {
+    const paragraphs = [element("p")];
+    this.segments.forEach(({ text, node, isSpace }, index) => {
+      const breaks = isSpace ? text.split(/\r\n|[\r\n]/).length - 1 : 0;
+      const wrapsSentence = breaks === 1 && /^\p{Ll}/u.test(this.segments[index + 1]?.text ?? "");
+      if (breaks) node.textContent = " ";
+      paragraphs.at(-1).append(node);
+      if (breaks && !wrapsSentence) paragraphs.push(element("p"));
+    });
+    return paragraphs;
+  }
+
+  indexAt(offset) {
+    let [low, high] = [0, this.segments.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (this.segments[middle].start <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  within([start, end]) {
+    return start < end ? this.segments.slice(this.indexAt(start), this.indexAt(end - 1) + 1) : [];
+  }
+
+  textOf(span) {
+    return this.within(span).map((segment) => segment.node.textContent).join("");
+  }
+
+  /** The nearest segment on one side of the one at this offset. */
+  beside(offset, step, test = (segment) => !segment.isSpace) {
+    for (let index = this.indexAt(offset) + step; this.segments[index]; index += step) {
+      if (test(this.segments[index])) return this.segments[index];
+    }
+    return undefined;
+  }
+
+  earlierMentions({ head }) {
+    const at = this.indexAt(head[0]);
+    const lemma = (segment) => segment.noun ?? segment.text.toLowerCase();
+    const noun = lemma(this.segments[at]);
+    return this.segments.slice(0, at).filter((segment) => segment.noun && lemma(segment) === noun);
+  }
+
+  /** Brackets show each target's extent, and its head shows its state. Only what changed is touched. */
+  mark(phrases) {
+    const marks = new Map();
+    const at = (segment) => marks.get(segment) ?? marks.set(segment, { ...NO_MARKS }).get(segment);
+    for (const phrase of phrases.filter((one) => !one.isWithdrawn)) {
+      for (const segment of this.within(phrase.head)) at(segment).kind = kindOf(phrase);
+      if (!phrase.isTarget) continue;
+      at(this.segments[this.indexAt(phrase.state.span[0])]).open += "[";
+      at(this.segments[this.indexAt(phrase.state.span[1] - 1)]).close += "]";
+    }
+    for (const segment of new Set([...this.#marks.keys(), ...marks.keys()])) {
+      const [old, now] = [this.#marks, marks].map((map) => map.get(segment) ?? NO_MARKS);
+      const { node } = segment;
+      if (old.kind !== now.kind) node.className = now.kind;
+      if (old.open !== now.open) node.dataset.open = now.open && now.open + this.opening;
+      if (old.close !== now.close) node.dataset.close = now.close;
+    }
+    this.#marks = marks;
+  }
+
+  /** `lights` is {class name: segments}. */
+  light(lights) {
+    for (const [node, name] of this.#lit) node.classList.remove(name);
+    this.#lit = Object.entries(lights).flatMap(([name, segments]) => segments.map(({ node }) => [node, name]));
+    for (const [node, name] of this.#lit) node.classList.add(name);
+  }
+
+  /** Scrolls seldom and far, so that the text does not creep under the reader's eyes. */
+  reveal({ node }) {
+    if (node === this.revealed) return;
+    this.revealed = node;
+    const frame = this.scroller.getBoundingClientRect();
+    const place = (node.getBoundingClientRect().top - frame.top) / frame.height;
+    if (place < 0.04 || place > 0.8) this.scroller.scrollTop += (place - 0.4) * frame.height;
+  }
+}
+
+function kindOf(phrase) {
+  if (!phrase.isStop) return "candidate";
+  const state = phrase.isTarget ? phrase.isDone && "done" : "struck";
+  return ["head", state, phrase.state.flagged && "flagged"].filter(Boolean).join(" ");
+}
