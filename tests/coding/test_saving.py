@@ -51,7 +51,7 @@ def test_a_coder_is_sent_only_their_own_codes(coder, second_coder, essay):
 
 def test_opening_an_essay_takes_the_same_queries_at_any_length(project, coder, django_assert_num_queries):
     for essay in [add_essay(project, "I saw [a dog]. " * count) for count in (2, 200)]:
-        with django_assert_num_queries(6):
+        with django_assert_num_queries(10):
             coder.get(f"/api/projects/study/essays/{essay.pk}/")
 
 

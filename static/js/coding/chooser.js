@@ -6,6 +6,7 @@ const MANY = 13;
 /** The list that a mode offers: levels with their definitions, reasons, or fields. */
 export class Chooser {
   #menu;
+  buttons = [];
 
   constructor() {
     this.root = document.getElementById("chooser");
