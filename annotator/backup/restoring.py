@@ -40,6 +40,7 @@ def load_archive(archive: Archive) -> None:
             _drop_tables()
             executor = MigrationExecutor(connection)
             executor.migrate([], plan=[(migration, False) for migration in _in_order(archive, executor)])
+            _on_postgresql("SET CONSTRAINTS ALL DEFERRED")  # migrations make some immediate
             for label, model in models.items():
                 _fill(model, archive, label)
             connection.check_constraints()
@@ -49,9 +50,13 @@ def load_archive(archive: Archive) -> None:
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     except (IntegrityError, DataError, ValidationError, OverflowError) as error:
         raise damaged(archive.name, str(error)) from error
+    _on_postgresql("ANALYZE")  # or its first queries are planned for empty tables
+
+
+def _on_postgresql(statement: str) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("ANALYZE")  # or its first queries are planned for empty tables
+            cursor.execute(statement)
 
 
 def _in_order(archive: Archive, executor: MigrationExecutor) -> list[Any]:

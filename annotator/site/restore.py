@@ -86,6 +86,9 @@ def _make_way(*, replace: bool) -> None:
             code="not_empty",
         )
     if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            if cursor.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise Refusal(DAMAGED.message, code=DAMAGED.code)
         click.echo(f"What was there is kept in {keep_backup('before-restore')}")
 
 
@@ -95,10 +98,8 @@ def _unreadable_file_set_aside(*, replace: bool) -> Iterator[None]:
     try:
         yield
     except (DatabaseError, Refusal) as error:
-        unreadable = (
-            error.code == "newer_data" if isinstance(error, Refusal) else fault_behind(error) is DAMAGED
-        )
-        if not (replace and unreadable):
+        cause = error if isinstance(error, Refusal) else fault_behind(error)
+        if not (replace and cause and cause.code in (DAMAGED.code, "newer_data")):
             raise
         connection.close()
         backup_folder().mkdir(exist_ok=True, mode=0o700)

@@ -10,8 +10,11 @@ def command(file: Path, replace: bool) -> None:
     """Save all projects and accounts to FILE. People can go on working."""
     from analysis.errors import Refusal
     from annotator.site.boot import start_django
+    from annotator.site.home import DATABASE_FILE, home_folder
     from annotator.site.terminal import stop_on_sigterm_as_on_ctrl_c
 
+    if file.resolve() == home_folder() / DATABASE_FILE:
+        raise Refusal(f"{file} is the database itself. Choose another name.", code="file_exists")
     if file.exists() and not replace:
         raise Refusal(f"{file} exists. Choose another name, or add --replace.", code="file_exists")
     if not file.parent.is_dir():
@@ -21,7 +24,6 @@ def command(file: Path, replace: bool) -> None:
 
     from annotator.backup.schema import applied_migrations
     from annotator.backup.writing import write_backup
-    from annotator.site.home import home_folder
 
     if not applied_migrations():
         raise Refusal(f"There is nothing to back up: the database of {home_folder()} has never been used.")
