@@ -1,4 +1,4 @@
-"""A kind of job whose behaviour a test dictates. The `probe_jobs` fixture puts it among annotator.jobs."""
+"""A kind of job whose behaviour a test dictates. Tests put it among the modules of annotator.jobs."""
 
 import os
 import signal
@@ -14,6 +14,8 @@ def run(attempt):
         os.kill(os.getpid(), signal.SIGKILL)
     if orders.get("refuses") and attempt.job.attempt == 1:
         raise Refusal(orders["refuses"])
+    if "writes" in orders:
+        attempt.job.files.create(name="large", compressed=bytes(orders["writes"]))
     attempt.update(message="At work", result={"pid": os.getpid()})
     while "until" in orders and not Path(orders["until"]).exists():
         time.sleep(0.05)

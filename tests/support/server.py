@@ -9,9 +9,11 @@ from contextlib import contextmanager
 from annotator.jobs.process import NPCODER
 from tests.support.services import wait_for
 
+ONLY_FOR_THIS_PROCESS = ("DATABASE_URL", "REDIS_URL", "DJANGO_ALLOW_ASYNC_UNSAFE")
+
 
 def environment(home, **extra):
-    inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
+    inherited = {name: value for name, value in os.environ.items() if name not in ONLY_FOR_THIS_PROCESS}
     return inherited | {"NPCODER_HOME": str(home), **extra}
 
 
