@@ -107,3 +107,15 @@ def test_rows_are_not_kept_in_memory(tmp_path):
 def test_importing_the_writers_does_not_load_pandas():
     script = "import sys, analysis.spreadsheets; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_workbook_keeps_repeated_headings_and_those_of_an_empty_table():
+    assert xlsx_rows(["a", "a"], [[1, 2]]) == [["a", "a "], [1, 2]]
+    assert xlsx_rows(["a", "b"], []) == [["a", "b"]]
+
+
+def test_a_column_may_change_its_type_from_row_to_row():
+    cells = [1, 2.5, "3", None, 2**40, "x"]
+    assert [row[0] for row in xlsx_rows(["a", "b"], [[cell, 0] for cell in cells])[1:]] == [
+        *(1, 2.5, "3", "", 2**40, "x")
+    ]
