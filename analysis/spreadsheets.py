@@ -86,10 +86,10 @@ def write_xlsx(file: Destination, sheets: Iterable[Sheet]) -> None:
             shutil.copyfileobj(source, stream)
 
 
-def write_table(path: Path, sheet: Sheet) -> None:
-    """Write a workbook if the name ends in .xlsx, else CSV."""
+def write_table(path: Path, sheet: Sheet, *more: Sheet) -> None:
+    """Write a workbook if the name ends in .xlsx, else the first sheet as CSV."""
     if path.suffix.lower() == ".xlsx":
-        write_xlsx(path, [sheet])
+        write_xlsx(path, [sheet, *more])
     else:
         write_csv(path, sheet.columns, sheet.rows)
 

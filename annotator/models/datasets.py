@@ -1,16 +1,23 @@
+import csv
 import gzip
+import io
+from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import models
 
+from analysis.spreadsheets import unescape
 from annotator.models.projects import Project
 from annotator.scheme import Scheme
+
+LONGEST_CELL = 2**31 - 1
 
 
 class DatasetManager(models.Manager["Dataset"]):
     def get_queryset(self) -> models.QuerySet["Dataset"]:
-        return super().get_queryset().defer("compressed")
+        return super().get_queryset().defer("compressed", "essay_ids")
 
 
 class Dataset(models.Model):
@@ -38,9 +45,23 @@ class Dataset(models.Model):
     def __str__(self) -> str:
         return f"{self.project}, dataset {self.number}"
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A frozen dataset never changes.")
+        super().save(*args, **kwargs)
+
     @cached_property
     def scheme(self) -> Scheme:
         return Scheme.from_data(self.scheme_data)
 
     def read_csv(self) -> bytes:
         return gzip.decompress(self.compressed)
+
+    def open_csv(self) -> gzip.GzipFile:
+        return gzip.GzipFile(fileobj=io.BytesIO(self.compressed))
+
+    def read_rows(self) -> Iterator[list[str]]:
+        """The headings, then each row, as they were before the CSV file guarded them against formulas."""
+        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+        for row in csv.reader(io.TextIOWrapper(self.open_csv(), encoding="utf-8", newline="")):
+            yield [unescape(cell) if cell[:1] == "'" else cell for cell in row]

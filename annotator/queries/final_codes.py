@@ -17,10 +17,8 @@ from annotator.scheme import Scheme
 from annotator.scheme.rules import with_dependencies
 
 ESSAYS_PER_QUERY = 100
-PHRASE_COLUMNS = (
-    *("pk", "essay_id", "np_id", "is_target", "start", "end", "head_start", "head_end"),
-    *("left", "words", "right", "parsed", "suggested"),
-)
+PHRASE_COLUMNS = ("pk", "essay_id", "np_id", "is_target", "start", "end", "head_start", "head_end")
+CONTEXT, OFFERS = ("left", "words", "right"), ("parsed", "suggested")
 CODING_COLUMNS = ("phrase_id", "pk", "coder_id", "is_target", "start", "end", "values", "done", "revision")
 DECISION_COLUMNS = ("phrase_id", "is_target", "start", "end", "values", "seen", "revision")
 # Named tuples of those columns: model instances would take most of an export's time.
@@ -49,8 +47,12 @@ def final_codes(
     essays: QuerySet[Essay] | Iterable[Essay | int] | None = None,
     *,
     with_excluded: bool = False,
+    details: Sequence[str] = (*CONTEXT, *OFFERS),
 ) -> Iterator[tuple[Essay, list[FinalCode]]]:
-    """Each essay, or each of `essays`, with the phrases that are targets, or that somebody holds to be."""
+    """Each essay, or each of `essays`, with the phrases that are targets, or that somebody holds to be.
+
+    `details` are the columns of each phrase to read beyond PHRASE_COLUMNS. Fewer are quicker.
+    """
     chosen = project.essays.select_related("writer").order_by("pk")
     if isinstance(essays, QuerySet):
         chosen = chosen.filter(pk__in=essays.values("pk"))
@@ -60,12 +62,15 @@ def final_codes(
     while batch := list(islice(remaining, ESSAYS_PER_QUERY)):
         phrases: dict[int, list[PhraseRow]] = defaultdict(list)
         in_order = Phrase.objects.filter(essay__in=batch).order_by("essay", "head_start", "pk")
-        for phrase in in_order.values_list(*PHRASE_COLUMNS, named=True):
+        for phrase in in_order.values_list(*PHRASE_COLUMNS, *details, named=True):
             phrases[phrase.essay_id].append(phrase)
+        targets = {phrase.pk: phrase.is_target for listed in phrases.values() for phrase in listed}
         codings: dict[int, list[CodingRow]] = defaultdict(list)
         studied = Coding.objects.filter(phrase__essay__in=batch, purpose=Purpose.STUDY)
         for coding in studied.values_list(*CODING_COLUMNS, named=True):
-            codings[coding.phrase_id].append(coding)
+            # A flag or a note alone is no answer.
+            if coding.done or coding.values or coding.is_target != targets.get(coding.phrase_id):
+                codings[coding.phrase_id].append(coding)
         decided = Decision.objects.filter(phrase__essay__in=batch).values_list(*DECISION_COLUMNS, named=True)
         decisions = {decision.phrase_id: decision for decision in decided}
         for essay in batch:
@@ -78,8 +83,9 @@ def final_codes(
 
 
 def _finishers(phrases: Sequence[PhraseRow], codings: dict[int, list[CodingRow]]) -> frozenset[int]:
-    finished = [{c.coder_id for c in codings[phrase.pk] if c.done} for phrase in phrases if phrase.is_target]
-    return frozenset(set.intersection(*finished) if finished else ())
+    """Who has been through all of an essay's targets. A field added since does not undo that."""
+    answered = [{c.coder_id for c in codings[phrase.pk]} for phrase in phrases if phrase.is_target]
+    return frozenset(set.intersection(*answered) if answered else ())
 
 
 def settle(
@@ -130,7 +136,7 @@ def _settle_values(
     levels.update({field: {level} for field, level in decided.items()})
     # A level that only followed from an overruled answer was nobody's choice.
     for rule in scheme.dependencies:
-        if len(levels[rule.on_field]) == 1:
+        if rule.on_field in decided:
             levels[rule.field].discard(rule.level)
     agreed = {field: min(given) for field, given in levels.items() if len(given) == 1}
     values = with_dependencies(scheme, agreed)

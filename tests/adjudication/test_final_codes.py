@@ -38,7 +38,7 @@ def test_deciding_a_field_settles_what_follows_from_it(essay, coder, second_code
     dog = targets(essay)[0]
     code(coder, dog, case="nom", verb_type="activity")
     code(second_coder, dog, case="acc_p")
-    assert final(dog).unsettled == ["case", "verb_type"]
+    assert final(dog).unsettled == ["verb_type", "case"]
     decide(dog, values={"case": case})
     assert (final(dog).unsettled, final(dog).values["verb_type"]) == ([], verb_type)
 

@@ -2,21 +2,45 @@ from pathlib import Path
 
 import click
 
+from analysis.errors import Refusal
+
 
 @click.command("export")
 @click.argument("project")
 @click.option("-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--all", "everything", is_flag=True, help="Add the targets that are not yet coded.")
-def command(project: str, output: Path, everything: bool) -> None:
+@click.option("--dataset", "number", type=click.IntRange(1, 2**31 - 1), help="Write this frozen dataset.")
+@click.option("--codebook", is_flag=True, help="Write what the columns and values mean, and no codes.")
+@click.option("--history", is_flag=True, help="Write every change of every value: who, when, from what.")
+def command(
+    project: str, output: Path, everything: bool, number: int | None, codebook: bool, history: bool
+) -> None:
     """Write PROJECT's final codes to a CSV or XLSX file."""
+    if (history and (everything or number or codebook)) or (everything and number):
+        raise click.UsageError("--history goes with no other option, and --all does not go with --dataset.")
+
     from annotator.site.boot import boot
 
     boot()
 
-    from analysis.spreadsheets import Sheet, write_table
+    from analysis.spreadsheets import write_table
+    from annotator.queries.history import history_sheet
     from annotator.queries.phrase_table import PhraseTable
+    from annotator.queries.snapshot import snapshot
+    from annotator.queries.workbooks import frozen_sheets, live_sheets
     from annotator.site.terminal import existing_project
 
-    table = PhraseTable(existing_project(project))
-    write_table(output, Sheet("Codes", table.columns, table.export_rows(everything=everything)))
-    click.echo(f"Wrote {output}. {table.tally.describe(everything=everything)}")
+    with snapshot(existing_project(project)) as found:
+        table = None
+        if history:
+            sheets = [history_sheet(found, found.essays.all())]
+        elif number is None:
+            sheets = live_sheets(table := PhraseTable(found), everything=everything)
+        elif dataset := found.datasets.filter(number=number).first():
+            sheets = frozen_sheets(dataset)
+        else:
+            numbers = ", ".join(map(str, sorted(found.datasets.values_list("number", flat=True)))) or "none"
+            raise Refusal(f"{found} has no dataset {number}. It has: {numbers}.", code="unknown_dataset")
+        write_table(output, *(sheets[1:2] if codebook else sheets))
+    summary = table.describe(everything=everything) if table and not codebook else ""
+    click.echo(f"Wrote {output}. {summary}".strip())

@@ -1,0 +1,118 @@
+"""An essay's phrases with everybody's answers side by side, as an adjudicator may see them."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from annotator.language.masking import ShownText
+from annotator.models import Coding, Essay, Phrase, Purpose
+from annotator.models.decisions import Decision
+from annotator.queries import hiding
+from annotator.queries.adjudication import parts_in_order, questions, shown_parts
+from annotator.queries.final_codes import CONTEXT, FinalCode, final_codes
+from annotator.queries.history import Names
+from annotator.queries.seats import Seat
+from annotator.queries.second_looks import changed_since_decided, is_decided
+
+PARSER, DECIDED = "parser", "decided"  # boundaries that are no coder's
+
+
+class EssayDisputes:
+    def __init__(self, viewer: Seat, essay: Essay) -> None:
+        self.viewer, self.essay, self.names = viewer, essay, Names()
+        [(_, codes)] = final_codes(viewer.project, [essay], with_excluded=True, details=(*CONTEXT, "reason"))
+        self.codes = [code for code in codes if code.codings or code.decision]
+        self.looks = changed_since_decided(self.codes)
+        studied = Coding.objects.filter(phrase__essay=essay, purpose=Purpose.STUDY)
+        self.codings: dict[int, list[Coding]] = {code.phrase.pk: [] for code in self.codes}
+        for coding in studied.order_by("coder"):
+            self.codings.get(coding.phrase_id, []).append(coding)
+        self.decisions = Decision.objects.filter(phrase__essay=essay).in_bulk()
+        # Whatever anyone holds to be a target is masked like one.
+        held = [
+            Phrase(start=code.start, head_start=code.phrase.head_start, is_target=True)
+            for code in codes
+            if code.is_target or code.phrase.is_target
+        ]
+        self.text: ShownText | None = (
+            hiding.shown_text(viewer, essay.body.text, held) if essay.text_hash else None
+        )
+
+    def as_data(self) -> dict[str, Any]:
+        phrases = [self.phrase(code) for code in self.codes]
+        text = self.text.text if self.text else ""
+        edges = {span[edge] or 0 for each in phrases for span in each["spans"] for edge in ("start", "end")}
+        cuts = pairwise(sorted({0, len(text), *edges})) if text else ()
+        essay = self.essay
+        about = [essay.writer.l1, essay.proficiency, essay.topic] if hiding.sees_writers(self.viewer) else []
+        return {
+            "id": essay.pk,
+            "title": hiding.essay_title(self.viewer, essay),
+            "about": " · ".join(filter(None, about)),
+            "segments": [{"start": start, "text": text[start:end]} for start, end in cuts],
+            "phrases": phrases,
+        }
+
+    def phrase(self, code: FinalCode) -> dict[str, Any]:
+        viewer, scheme, pk = self.viewer, self.viewer.project.scheme, code.phrase.pk
+        decision, changed = self.decisions.get(pk) or Decision(), self.looks.get(pk, {})
+        answers = [self._answer(coding, changed.get(coding.coder_id, set())) for coding in self.codings[pk]]
+        # Leaving an excluded candidate alone is an answer too.
+        silent = code.passed_over - {coding.coder_id for coding in self.codings[pk]}
+        answers += [self._answer(Coding(coder_id=coder, is_target=False), set()) for coder in sorted(silent)]
+        changed_parts = set().union(*changed.values())
+        return {
+            "id": pk,
+            "revision": decision.revision,
+            "seen": {str(coding.pk): coding.revision for coding in self.codings[pk]},
+            "quotation": hiding.shown_context(viewer, code.phrase.left, code.phrase.words, code.phrase.right),
+            "is_target": code.is_target,
+            "reason": code.phrase.reason,
+            "values": hiding.shown_values(viewer, code.values),
+            "spans": self._spans(code),
+            "questions": shown_parts(viewer, questions(scheme, code)),
+            "second_look": bool(changed),
+            "changed": shown_parts(viewer, [part for part in parts_in_order(scheme) if part in changed_parts]),
+            "answers": answers,
+            "decision": {
+                "exists": is_decided(decision),
+                "is_target": decision.is_target,
+                "reason": decision.reason,
+                "has_boundaries": decision.start is not None,
+                "values": hiding.shown_values(viewer, decision.values),
+                "note": decision.note,
+            },
+        }
+
+    def _answer(self, coding: Coding, changed: set[str]) -> dict[str, Any]:
+        values: Mapping[str, str] = coding.values if coding.is_target else {}
+        return {
+            "coder": self.names[coding.coder_id],
+            "is_target": coding.is_target,
+            "reason": coding.reason,
+            "values": hiding.shown_values(self.viewer, values),
+            "accepted": shown_parts(self.viewer, coding.accepted),
+            "changed": shown_parts(self.viewer, sorted(changed)),
+            "flagged": coding.flagged,
+            "note": coding.note,
+        }
+
+    def _spans(self, code: FinalCode) -> list[dict[str, Any]]:
+        """The boundaries to choose from. A key names each, as true offsets would give hidden articles away."""
+        holders = [coding for coding in self.codings[code.phrase.pk] if coding.is_target]
+        keys: dict[tuple[int | None, int | None], str] = {}
+        for coding in holders:
+            keys.setdefault((coding.start, coding.end), str(coding.pk))
+        keys.setdefault((code.phrase.start, code.phrase.end), PARSER)
+        keys.setdefault((code.start, code.end), DECIDED)
+        spans = []
+        for (start, end), key in keys.items():
+            coders = [self.names[c.coder_id] for c in holders if (c.start, c.end) == (start, end)]
+            span = {"key": key, "coders": coders, "is_final": (start, end) == (code.start, code.end)}
+            if self.text and start is not None and end is not None:
+                start, end = self.text.opening(start), self.text.shown(end)
+                spans.append(span | {"start": start, "end": end, "words": self.text.text[start:end]})
+            else:
+                words = hiding.shown_context(self.viewer, "", code.phrase.words, "")[1]
+                spans.append(span | {"start": None, "end": None, "words": words})
+        return spans
