@@ -101,6 +101,9 @@ def _tidy(cell: object) -> str:
 
 def _labels(column: pd.Series, *, any_case: bool = True, without: str = "") -> Labels:
     positions, cells = pd.factorize(column)
+    if cells.dtype.kind == "i" and not without:  # database keys need no tidying
+        ranks = np.append(np.argsort(np.argsort(cells)), MISSING)
+        return Labels(ranks[positions], np.sort(cells).astype(str).astype(object))
     spellings = [_tidy(cell) for cell in cells.tolist()]
     keys = [spelling.casefold() for spelling in spellings] if any_case else spellings
     first_spelling = dict(zip(reversed(keys), reversed(spellings), strict=True))

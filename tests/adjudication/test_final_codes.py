@@ -7,12 +7,8 @@ from annotator.models import Role
 from annotator.models.decisions import Disclosure
 from annotator.queries.final_codes import final_codes
 from annotator.queries.seats import Seat
-from tests.support.study import add_essay, code, targets
-
-
-def final(phrase):
-    [(_, codes)] = final_codes(phrase.essay.project, [phrase.essay], with_excluded=True)
-    return next(each for each in codes if each.phrase.pk == phrase.pk)
+from tests.support.answers import answer, final
+from tests.support.study import add_essay, targets
 
 
 def decide(phrase, **decided):
@@ -21,8 +17,8 @@ def decide(phrase, **decided):
 
 def test_a_decision_settles_a_field_and_can_be_handed_back(essay, coder, second_coder):
     dog = targets(essay)[0]
-    code(coder, dog, animacy="human")
-    code(second_coder, dog, animacy="non_human")
+    answer(coder, dog, animacy="human")
+    answer(second_coder, dog, animacy="non_human")
     assert final(dog).unsettled == ["animacy"]
     assert decide(dog, values={"animacy": "other"}) == 1
     assert decide(dog, values={"animacy": "other"}) == 0
@@ -36,8 +32,8 @@ def test_a_decision_settles_a_field_and_can_be_handed_back(essay, coder, second_
 @pytest.mark.parametrize(("case", "verb_type"), [("nom", "activity"), ("acc_p", "none")])
 def test_deciding_a_field_settles_what_follows_from_it(essay, coder, second_coder, case, verb_type):
     dog = targets(essay)[0]
-    code(coder, dog, case="nom", verb_type="activity")
-    code(second_coder, dog, case="acc_p")
+    answer(coder, dog, case="nom", verb_type="activity")
+    answer(second_coder, dog, case="acc_p")
     assert final(dog).unsettled == ["verb_type", "case"]
     decide(dog, values={"case": case})
     assert (final(dog).unsettled, final(dog).values["verb_type"]) == ([], verb_type)
@@ -45,7 +41,7 @@ def test_deciding_a_field_settles_what_follows_from_it(essay, coder, second_code
 
 def test_a_decision_can_exclude_a_phrase_or_move_its_edges(project, essay, coder):
     dog, station, _ = targets(essay)
-    code(coder, dog)
+    answer(coder, dog)
     decide(dog, is_target=False, reason="no_choice")
     decide(station, start=station.head_start, end=station.end)
     add_essay(project, "[Cats] purr.")
@@ -60,10 +56,10 @@ def test_a_level_outside_the_scheme_is_refused(essay):
 
 def test_a_disclosure_is_noted_only_when_there_is_something_new(project, essay, lead, coder):
     seat = Seat(project, lead.user, Role.LEAD)
-    code(lead, targets(essay)[0])
+    answer(lead, targets(essay)[0])
     disclose(seat, [essay])
     assert not Disclosure.objects.exists()
-    code(coder, targets(essay)[0])
+    answer(coder, targets(essay)[0])
     disclose(seat, [essay.pk])
     disclose(seat, project.essays.all())
     assert Disclosure.objects.count() == 1

@@ -1,0 +1,1 @@
+"""A project's agreement, from the codes that people gave blind. Most modules here import pandas."""
