@@ -34,11 +34,15 @@ def _codes(request: HttpRequest, seat: Seat) -> "Codes":
 
     recoder = None
     if key := request.GET.get("recoder"):
-        recoder = get_object_or_404(recoders(seat.project), pk=int(key) if key.isdecimal() and len(key) < 19 else 0)
+        recoder = get_object_or_404(
+            recoders(seat.project), pk=int(key) if key.isdecimal() and len(key) < 19 else 0
+        )
     return Codes(seat.project, recoder=recoder, without=withheld_ids(seat))
 
 
-def _respond(request: HttpRequest, seat: Seat, view: str, codes: "Codes | None", **context: Any) -> HttpResponse:
+def _respond(
+    request: HttpRequest, seat: Seat, view: str, codes: "Codes | None", **context: Any
+) -> HttpResponse:
     people = {str(user.pk): display_name(user) for user in recoders(seat.project)}
     recoder = request.GET.get("recoder", "")
     return project_response(
@@ -75,8 +79,13 @@ def agreement(request: HttpRequest, seat: Seat) -> HttpResponse:
     groups = []
     for basis, part in tables.fields.groupby("basis", sort=False):
         rows = list(part.itertuples())
-        shown = [row | {"label": wording.label_of(row["of"], codes)} for row in _figures(rows, [*wording.FIGURES])]
-        about = {"title": wording.title_of(str(basis), codes), "explanation": wording.explanation_of(str(basis))}
+        shown = [
+            row | {"label": wording.label_of(row["of"], codes)} for row in _figures(rows, [*wording.FIGURES])
+        ]
+        about = {
+            "title": wording.title_of(str(basis), codes),
+            "explanation": wording.explanation_of(str(basis)),
+        }
         groups.append({"basis": basis, "rows": shown, "notes": wording.notes_on(rows, codes), **about})
     return _respond(
         request,
@@ -104,7 +113,10 @@ def pairs(request: HttpRequest, seat: Seat) -> HttpResponse:
             (codes.columns[field].label, [cells.get((field, *pair)) for pair in coders])
             for field in part.field.unique()
         ]
-        about = {"title": wording.title_of(str(basis), codes), "explanation": wording.explanation_of(str(basis))}
+        about = {
+            "title": wording.title_of(str(basis), codes),
+            "explanation": wording.explanation_of(str(basis)),
+        }
         groups.append({"basis": basis, "pairs": coders, "rows": rows, **about})
     return _respond(request, seat, "pairs", codes, groups=groups)
 
@@ -188,7 +200,9 @@ def agreement_export(request: HttpRequest, seat: Seat, extension: str) -> FileRe
     if tables.is_empty:
         nothing = "No noun phrase has been coded twice yet."
         raise Refusal(describe_withheld(codes.withheld) or nothing, code="no_overlap")
-    stem = without_withheld(f"{seat.project.slug}-{'intra-rater-' * bool(codes.recoder)}agreement", codes.withheld)
+    stem = without_withheld(
+        f"{seat.project.slug}-{'intra-rater-' * bool(codes.recoder)}agreement", codes.withheld
+    )
     if extension == "docx":
         files.write_word(content := io.BytesIO(), tables)
         return download(content.getvalue(), f"{stem}.docx")

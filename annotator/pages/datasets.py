@@ -89,8 +89,12 @@ def codes_export(request: HttpRequest, seat: Seat, extension: str) -> FileRespon
     with snapshot(seat.project) as project:
         withheld = withheld_ids(replace(seat, project=project))
         table = PhraseTable(project, project.essays.exclude(pk__in=withheld))
-        sheets = live_sheets(table, everything="all" in request.GET, withheld=describe_withheld(len(withheld)))
-        response = sheets_download(sheets, without_withheld(f"{project.slug}-codes", len(withheld)), extension)
+        sheets = live_sheets(
+            table, everything="all" in request.GET, withheld=describe_withheld(len(withheld))
+        )
+        response = sheets_download(
+            sheets, without_withheld(f"{project.slug}-codes", len(withheld)), extension
+        )
     disclose(seat, table.essay_ids)
     return response
 

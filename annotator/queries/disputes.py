@@ -72,7 +72,9 @@ class EssayDisputes:
             "spans": self._spans(code),
             "questions": shown_parts(viewer, questions(scheme, code)),
             "second_look": bool(changed),
-            "changed": shown_parts(viewer, [part for part in parts_in_order(scheme) if part in changed_parts]),
+            "changed": shown_parts(
+                viewer, [part for part in parts_in_order(scheme) if part in changed_parts]
+            ),
             "answers": answers,
             "decision": {
                 "exists": is_decided(decision),

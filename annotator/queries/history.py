@@ -58,7 +58,9 @@ def histories(scheme: Scheme, phrases: QuerySet[Phrase]) -> dict[int, list[Event
     """Each phrase's events, the oldest first."""
     starts = {
         pk: {"is_target": is_target, "reason": reason, "start": start, "end": end, "values": {}}
-        for pk, is_target, reason, start, end in phrases.values_list("pk", "is_target", "reason", "start", "end")
+        for pk, is_target, reason, start, end in phrases.values_list(
+            "pk", "is_target", "reason", "start", "end"
+        )
     }
     events: dict[int, list[Event]] = defaultdict(list)
     shared = ("at", "by", "revision", "origin", "state")

@@ -47,7 +47,9 @@ def readiness(project: Project) -> Readiness:
     for l1, targets in untouched:
         ready.by_l1[l1]["unfinished"] += targets
     assigned = _assigned_coders(project)
-    flagged = set(studied.filter(phrase__essay__project=project, flagged=True).values_list("phrase", flat=True))
+    flagged = set(
+        studied.filter(phrase__essay__project=project, flagged=True).values_list("phrase", flat=True)
+    )
     for essay, codes in final_codes(project, project.essays.filter(begun), details=()):
         included: list[FinalCode] = []
         for code in codes:

@@ -27,7 +27,13 @@ def owed(project, essay, lead, coder, second_coder):
 def test_nothing_shows_a_lead_the_answers_for_an_essay_that_they_owe(lead, owed):
     dog = targets(owed)[0]
     pages = ["codes.csv", "codes.csv?all", "history.csv", "agreement/", f"phrases/{dog.pk}/history/"]
-    for page in [*pages, "agreement/cases/?field=animacy", "datasets/1.csv", "datasets/1.xlsx", "agreement.csv"]:
+    for page in [
+        *pages,
+        "agreement/cases/?field=animacy",
+        "datasets/1.csv",
+        "datasets/1.xlsx",
+        "agreement.csv",
+    ]:
         response = lead.get(f"/projects/study/{page}")
         assert (response.status_code == 200) == (page in pages), page
         assert b"social_conv" not in response.getvalue(), page

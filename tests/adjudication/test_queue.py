@@ -119,7 +119,9 @@ def test_hidden_writers_and_articles_reach_only_a_lead_who_asks(judge, lead, ess
     answer(coder, dog, form="DA")
     for client, query in [(judge, ""), (judge, "?reveal=true"), (lead, "")]:
         sent = disputes(client, essay, query).content.decode()
-        assert not [secret for secret in ("a dog", "the station", '"form"', "Japanese", '"e1"') if secret in sent]
+        assert not [
+            secret for secret in ("a dog", "the station", '"form"', "Japanese", '"e1"') if secret in sent
+        ]
     assert judge.get("/api/projects/study/adjudication/").json()["hidden"] == 1
     assert decide(judge, dog, values={"form": "IA"}).json()["code"] == "hidden_field"
     revealed = disputes(lead, essay, "?reveal=true").json()

@@ -96,12 +96,17 @@ def test_a_verb_type_set_by_rule_is_not_compared(lead, coder, coded):
     assert [figures(lead)["verb_type", "people"][count] for count in ("n", "left_out")] == ["3", "1"]
 
 
-def test_practice_and_recoding_stay_out_and_recoding_gives_intra_rater_agreement(essay, lead, coder, second_coder, coded):
+def test_practice_and_recoding_stay_out_and_recoding_gives_intra_rater_agreement(
+    essay, lead, coder, second_coder, coded
+):
     answer_all(second_coder, essay, ["group"] * 4, purpose=Purpose.PRACTICE)
     answer_all(coder, essay, ["human", "group", "group", "other"], purpose=Purpose.RECODE)
     assert animacy(lead) == (4, 75)
     assert animacy(lead, query=f"?recoder={coder.user.pk}") == (4, 50)
-    assert "one coder recoded 4 noun phrases" in lead.get(f"/projects/study/agreement/?recoder={coder.user.pk}").text
+    assert (
+        "one coder recoded 4 noun phrases"
+        in lead.get(f"/projects/study/agreement/?recoder={coder.user.pk}").text
+    )
     assert lead.get("/projects/study/agreement/?recoder=x").status_code == 404
 
 

@@ -5,13 +5,24 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from annotator.models import Dataset, Purpose
-from tests.support.answers import answer, answer_all, assign, csv_rows, decide, downloaded, group_animals, merge
+from tests.support.answers import (
+    answer,
+    answer_all,
+    assign,
+    csv_rows,
+    decide,
+    downloaded,
+    group_animals,
+    merge,
+)
 from tests.support.study import add_essay, targets
 
 
 def sheets(client, path):
     book = CalamineWorkbook.from_filelike(io.BytesIO(downloaded(client, path)))
-    return {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names
+    }
 
 
 def freeze(lead, **options):
@@ -62,11 +73,16 @@ def test_text_like_a_formula_stays_text_and_offsets_stay_numbers(project, lead, 
     assert csv_rows(lead, "codes.csv")[0]["left"] == "'=1+1"
 
 
-def test_grouped_levels_give_a_coarse_and_a_fine_column_and_the_codebook_has_every_column(project, essay, lead, coder):
+def test_grouped_levels_give_a_coarse_and_a_fine_column_and_the_codebook_has_every_column(
+    project, essay, lead, coder
+):
     answer_all(coder, essay, ["non_human", "place_time", "abstract"])
     group_animals(project)
     rows, codebook = csv_rows(lead, "codes.csv"), csv_rows(lead, "codebook.csv")
-    assert [(row["animacy"], row["animacy_fine"]) for row in rows[:2]] == [("animate", "non_human"), ("place_time",) * 2]
+    assert [(row["animacy"], row["animacy_fine"]) for row in rows[:2]] == [
+        ("animate", "non_human"),
+        ("place_time",) * 2,
+    ]
     assert list(dict.fromkeys(entry["column"] for entry in codebook)) == list(rows[0])
     assert {("animacy", "animate"), ("animacy_fine", "human")} < {(e["column"], e["value"]) for e in codebook}
 

@@ -44,7 +44,9 @@ class Column:
 class Codes:
     """`answers` has a row for each coder and candidate. Its `np_id` and `essay_id` are database keys."""
 
-    def __init__(self, project: Project, *, recoder: User | None = None, without: Collection[int] = ()) -> None:
+    def __init__(
+        self, project: Project, *, recoder: User | None = None, without: Collection[int] = ()
+    ) -> None:
         self.project, self.recoder = project, recoder
         if recoder:
             codings = Coding.objects.filter(coder=recoder, purpose__in=PASSES)
@@ -59,7 +61,9 @@ class Codes:
         self.rater = "purpose" if recoder else "coder"  # what tells the codings of one phrase apart
 
         columns = ["np_id", "essay_id", "extracted", "added"]
-        phrases = Phrase.objects.filter(essay__in=self.essays).values_list("pk", "essay", "is_target", "added")
+        phrases = Phrase.objects.filter(essay__in=self.essays).values_list(
+            "pk", "essay", "is_target", "added"
+        )
         self.phrases = pd.DataFrame(list(phrases), columns=columns).astype(
             dict(zip(columns, [int, int, bool, bool], strict=True))
         )
@@ -108,7 +112,9 @@ class Codes:
         by_rule = {(rule.field, rule.level) for rule in scheme.dependencies}
         levels = {}
         for field in scheme.fields:
-            places = {level: n for n, level in enumerate(field.level_names) if (field.id, level) not in by_rule}
+            places = {
+                level: n for n, level in enumerate(field.level_names) if (field.id, level) not in by_rule
+            }
             levels[field.id] = np.array([places.get(each.get(field.id), -1) for each in distinct], int)[rows]
         return levels
 
@@ -136,7 +142,9 @@ class Codes:
             if column.field.fill == "auto":  # the parser's value is always in view, even if it is corrected
                 offered = offered | self.held.parsed.to_numpy()
             counted = given & ~offered if basis == "people" else given
-            if self._in_pairs(counted).any() and (basis == "people" or (offered & self._in_pairs(given)).any()):
+            if self._in_pairs(counted).any() and (
+                basis == "people" or (offered & self._in_pairs(given)).any()
+            ):
                 coarse = np.array([*map(column.levels.index, column.names.values()), -1])
                 numbers = coarse[np.where(counted, positions, -1)]
                 frame[column.name] = pd.Categorical.from_codes(numbers, pd.Index(column.levels))
@@ -168,7 +176,12 @@ class Codes:
 
 
 def _as_columns(state: Any) -> tuple[Any, ...]:
-    return state["is_target"], state["start"], state["end"], *map(json.dumps, (state["values"], state["accepted"]))
+    return (
+        state["is_target"],
+        state["start"],
+        state["end"],
+        *map(json.dumps, (state["values"], state["accepted"])),
+    )
 
 
 def _parsed(texts: pd.Series) -> tuple[np.ndarray, list[Any]]:

@@ -76,6 +76,9 @@ class FieldDetail:
         counts = table.to_dict("index")
         worst = max((counts[a][b] for a in used for b in used if a != b), default=0) or 1
         return {
-            a: [Cell(b, counts[a][b], "same" if a == b else f"shade-{-(-SHADES * counts[a][b] // worst)}") for b in used]
+            a: [
+                Cell(b, counts[a][b], "same" if a == b else f"shade-{-(-SHADES * counts[a][b] // worst)}")
+                for b in used
+            ]
             for a in used
         }

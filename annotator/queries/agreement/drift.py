@@ -61,7 +61,9 @@ def _spec(rows: pd.DataFrame) -> dict[str, Any]:
         "spec": {
             "width": 170,
             "height": 120,
-            "encoding": {"x": {"field": "period", "type": "ordinal", "title": "Period", "axis": {"labelAngle": 0}}},
+            "encoding": {
+                "x": {"field": "period", "type": "ordinal", "title": "Period", "axis": {"labelAngle": 0}}
+            },
             "layer": [
                 {"mark": {"type": "area", "opacity": 0.2}, "encoding": band},
                 {"mark": {"type": "line", "point": True}, "encoding": {"y": alpha, "tooltip": tooltip}},

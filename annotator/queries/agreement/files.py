@@ -36,7 +36,11 @@ def all_sheets(tables: Tables) -> list[Sheet]:
 
 def write_word(file: IO[bytes], tables: Tables) -> None:
     kind = "Intra-rater agreement" if tables.codes.recoder else "Inter-rater agreement"
-    parts: list[str | Heading | JournalTable] = [*_cautions(tables), Heading("Method"), wording.methods(tables)]
+    parts: list[str | Heading | JournalTable] = [
+        *_cautions(tables),
+        Heading("Method"),
+        wording.methods(tables),
+    ]
     for basis, rows in tables.fields.groupby("basis", sort=False):
         parts.append(_journal_table(str(basis), list(rows.itertuples()), tables))
     write_docx(file, f"{kind}: {tables.codes.project.name}", parts)
@@ -67,4 +71,6 @@ def _journal_table(basis: str, rows: list[Any], tables: Tables) -> JournalTable:
         "n = noun phrases with at least two codes. Brackets hold 95% intervals.",
         *wording.notes_on(rows, codes),
     ]
-    return JournalTable(wording.title_of(basis, codes), columns, cells, " ".join(notes), range(1, len(columns)))
+    return JournalTable(
+        wording.title_of(basis, codes), columns, cells, " ".join(notes), range(1, len(columns))
+    )

@@ -40,14 +40,18 @@ class Tables:
         return not self.frames and self.codes.candidates.empty
 
     def on_each_basis(self, measure: Measure) -> pd.DataFrame:
-        parts = [measure(frame, columns_of(frame)).assign(basis=basis) for basis, frame in self.frames.items()]
+        parts = [
+            measure(frame, columns_of(frame)).assign(basis=basis) for basis, frame in self.frames.items()
+        ]
         return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["field", "basis"])
 
     @cached_property
     def fields(self) -> pd.DataFrame:
         """A row per field and basis, then those on targets and boundaries."""
         table = self.on_each_basis(by_field)
-        shares = {name: 100 * self.codes.accepted_share(self.codes.columns[name]) for name in set(table.field)}
+        shares = {
+            name: 100 * self.codes.accepted_share(self.codes.columns[name]) for name in set(table.field)
+        }
         is_assisted = table.basis == "assisted"
         table["percent_accepted"] = table.field.map(shares).where(is_assisted, 0.0)
         partial = ~is_assisted & table.field.isin(table.field[is_assisted])
@@ -71,7 +75,9 @@ class Tables:
     def _boundaries(self) -> pd.DataFrame:
         """Spans are no fixed set of levels, so there is no agreement by chance to correct for."""
         held = self.codes.held[self.codes.held.parsed & self.codes.held.start.notna()]
-        spans = pd.DataFrame({"np_id": held.np_id, "start": held.start.astype(int), "end": held.end.astype(int)})
+        spans = pd.DataFrame(
+            {"np_id": held.np_id, "start": held.start.astype(int), "end": held.end.astype(int)}
+        )
         coders = spans.groupby("np_id").np_id.transform("size")
         matching = spans.groupby(list(spans.columns)).np_id.transform("size")
         shared = coders >= 2
@@ -94,7 +100,12 @@ class Tables:
             "Added by a coder": ~kinds.extracted & kinds.added,
         }
         rows = [
-            (origin, int((share[own] == 1).sum()), int((share[own] == 0).sum()), int((share[own] % 1 > 0).sum()))
+            (
+                origin,
+                int((share[own] == 1).sum()),
+                int((share[own] == 0).sum()),
+                int((share[own] % 1 > 0).sum()),
+            )
             for origin, own in origins.items()
         ]
         return pd.DataFrame(rows, columns=["candidates", "target_for_all", "target_for_none", "disputed"])

@@ -12,14 +12,22 @@ from annotator.queries.agreement.codes import Codes
 from annotator.queries.agreement.tables import CANDIDATES, RESAMPLES, Tables
 from annotator.queries.final_codes import BOUNDARIES, TARGET
 
-FIGURES = {"alpha": "Krippendorff’s α", "cohen_kappa": "Cohen’s κ", "fleiss_kappa": "Fleiss’ κ", "ac1": "Gwet’s AC1"}
+FIGURES = {
+    "alpha": "Krippendorff’s α",
+    "cohen_kappa": "Cohen’s κ",
+    "fleiss_kappa": "Fleiss’ κ",
+    "ac1": "Gwet’s AC1",
+}
 UNDEFINED = "undefined"
 DEMO = "The essays and codes of this project are model-written samples. They say nothing about real coders."
 
 
 def title_of(basis: str, codes: Codes) -> str:
     people = "Agreement between the two passes" if codes.recoder else "Agreement between people"
-    titles = {"assisted": "Including values from the parser or a suggestion", CANDIDATES: "Targets and boundaries"}
+    titles = {
+        "assisted": "Including values from the parser or a suggestion",
+        CANDIDATES: "Targets and boundaries",
+    }
     return titles.get(basis, people)
 
 
@@ -119,7 +127,8 @@ def _results(tables: Tables) -> Iterator[str]:
     assisted = table[table.basis == "assisted"]
     unaided = table[(table.basis == "people") & ~table.field.isin(assisted.field)].dropna(subset="alpha")
     ranked = [
-        f"{coefficient(row, 'alpha')[0]} ({label_of(row, codes)})" for row in unaided.sort_values("alpha").itertuples()
+        f"{coefficient(row, 'alpha')[0]} ({label_of(row, codes)})"
+        for row in unaided.sort_values("alpha").itertuples()
     ]
     if len(ranked) > 1:
         yield f"On the fields in which coders chose every value themselves, α ranged from {ranked[0]} to {ranked[-1]}."
