@@ -1,0 +1,122 @@
+"""Keeps each view's index current. Every request first takes in what the histories have gained."""
+
+import threading
+from collections import OrderedDict, defaultdict
+from dataclasses import dataclass, replace
+from uuid import UUID, uuid4
+
+import numpy as np
+
+from annotator.models.concordance import StoredIndex
+from annotator.queries.concordance.history import Bookmark, advance
+from annotator.queries.concordance.index import Index
+from annotator.queries.concordance.view import View
+
+MEMORY_BYTES = 40_000_000  # for the indexes of one process; the one in use stays, whatever its size
+ESSAYS_BEFORE_STORING = 100  # read since the stored copy was made
+RUNS_STORED = 3
+
+Key = tuple[int, str]
+
+
+@dataclass(frozen=True)
+class _Copy:
+    index: Index
+    token: UUID
+    bookmarks: list[Bookmark]
+    unstored: frozenset[int] = frozenset()
+
+
+_copies: OrderedDict[Key, _Copy] = OrderedDict()
+_updating: dict[Key, threading.Lock] = defaultdict(threading.Lock)
+_listing = threading.Lock()
+
+
+def current_index(view: View, *, store: bool = False) -> Index:
+    key = (view.project.pk, view.key)
+    with _listing:
+        lock = _updating[key]
+    with lock:
+        known = _stored_copy(view, key)
+        copy = _brought_up_to_date(view, known)
+        if known is None or len(copy.unstored) >= (1 if store else ESSAYS_BEFORE_STORING):
+            del known
+            _remember(key, copy)  # frees the older copy before storing takes its own memory
+            copy = _store(view, copy)
+        _remember(key, copy)
+    return copy.index
+
+
+def forget_indexes() -> None:
+    """Free this process's memory. The stored copies stay."""
+    with _listing:
+        _copies.clear()
+
+
+def _remember(key: Key, copy: _Copy) -> None:
+    with _listing:
+        _copies[key] = copy
+        _copies.move_to_end(key)
+        while len(_copies) > 1 and sum(held.index.size for held in _copies.values()) > MEMORY_BYTES:
+            _copies.popitem(last=False)
+
+
+def _stored_copy(view: View, key: Key) -> _Copy | None:
+    stored = StoredIndex.objects.filter(project=view.project, key=view.key, terms=view.terms)
+    token = stored.values_list("token", flat=True).first()
+    with _listing:
+        held = _copies.pop(key, None)
+    if held and held.token == token:
+        return held
+    del held
+    row = stored.values_list("data", "token", "bookmarks").first() if token else None
+    return _Copy(Index.from_bytes(row[0]), row[1], row[2]) if row else None
+
+
+def _brought_up_to_date(view: View, known: _Copy | None) -> _Copy:
+    # The bookmarks move first: what is saved while the essays are read is then read again, and not missed.
+    changed: set[int] = set()
+    bookmarks = []
+    for place, model in enumerate(view.histories):
+        unread, bookmark = advance(model, known.bookmarks[place] if known else None)
+        bookmarks.append(bookmark)
+        if known and unread is not None:
+            changed.update(view.essays_changed_by(unread))
+    stamps = view.stamps()
+    if known is None:
+        return _Copy(Index.of(view.blocks(sorted(stamps)), stamps, len(view.fields)), uuid4(), bookmarks)
+    essays = known.index.essays
+    held = dict(zip(essays["pk"].tolist(), essays["stamp"].tolist(), strict=True))
+    due = changed & stamps.keys()
+    if held != stamps:
+        due |= {essay for essay, stamp in stamps.items() if held.get(essay) != stamp}
+    elif not due:
+        return replace(known, bookmarks=bookmarks)
+    fresh = Index.of(view.blocks(sorted(due)), stamps, len(view.fields))
+    index = known.index.updated(fresh, np.fromiter(stamps, int))
+    return _Copy(index, known.token, bookmarks, known.unstored | due)
+
+
+def _store(view: View, copy: _Copy) -> _Copy:
+    row = StoredIndex(
+        project=view.project,
+        key=view.key,
+        token=uuid4(),
+        terms=view.terms,
+        bookmarks=copy.bookmarks,
+        data=copy.index.to_bytes(),
+    )
+    StoredIndex.objects.bulk_create(
+        [row],
+        update_conflicts=True,
+        unique_fields=["project", "key"],
+        update_fields=["token", "terms", "bookmarks", "data"],
+    )
+    stored = StoredIndex.objects.filter(project=view.project)
+    present = np.fromiter(view.project.essays.values_list("pk", flat=True), int)
+    if not np.isin(copy.index.essays["pk"], present).all():  # an essay was erased while this was made
+        stored.filter(key=view.key).delete()
+    if view.name == "run":
+        older = stored.filter(key__startswith="run:").order_by("-pk").values_list("pk", flat=True)
+        stored.filter(pk__in=list(older[RUNS_STORED:])).delete()
+    return _Copy(copy.index, row.token, copy.bookmarks)

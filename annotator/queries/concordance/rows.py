@@ -1,0 +1,154 @@
+"""Selected lines as people read them, on a page or in a spreadsheet."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from annotator.language.context import WIDTH, in_context
+from annotator.language.masking import SLOT
+from annotator.models import Essay, EssayText, Phrase
+from annotator.models.detections import Detection
+from annotator.queries.concordance.frozen import RunCodes
+from annotator.queries.concordance.index import DISPUTED, Line
+from annotator.queries.concordance.query import ESSAY_COLUMNS, METADATA
+from annotator.queries.concordance.selection import Selection
+from annotator.queries.hiding import opaque_title, shown_context
+from annotator.scheme import Field
+
+ROWS_PER_QUERY = 500
+MARGIN = 8 * WIDTH  # of text that is masked on either side, so that no context is cut by its articles
+
+
+@dataclass(slots=True)
+class Row:
+    phrase: int
+    essay: int
+    title: str
+    np_id: str
+    has_text: bool
+    left: str
+    words: str
+    right: str
+    noun: str
+    codes: list[int]
+    status: str
+    flagged: bool
+    about: dict[str, str]  # metadata, by its parameter
+    expected: str = ""  # the form that a run predicts, or that the detector would put
+    score: float | None = None
+
+
+def level_name(field: Field, code: int) -> str:
+    return field.levels[abs(code) - 1].name if code not in (0, DISPUTED) else ""
+
+
+class Reader:
+    def __init__(self, selection: Selection) -> None:
+        self._selection, self._view, self._index = selection, selection.view, selection.index
+
+    def rows(self, places: np.ndarray) -> Iterator[Row]:
+        for start in range(0, len(places), ROWS_PER_QUERY):
+            yield from self._batch(places[start : start + ROWS_PER_QUERY])
+
+    def _batch(self, places: np.ndarray) -> Iterator[Row]:
+        view, index = self._view, self._index
+        essay_places = index.essay_places(places)
+        essays = index.essay_keys(places)
+        keys = index.lines["phrase"][places].tolist()
+        texts = dict(EssayText.objects.filter(essay__in=set(essays)).values_list("essay", "text"))
+        stored = Phrase.objects.filter(pk__in=keys).values_list("pk", "np_id", "left", "words", "right")
+        phrases = {pk: rest for pk, *rest in stored}
+        about = self._about(set(essays)) if view.sees_writers else {}
+        detections = self._detections(places, essay_places)
+        statuses = list(view.statuses)
+        lines = zip(index.lines[places].tolist(), index.codes[places].tolist(), strict=True)
+        for (values, codes), essay, essay_place in zip(lines, essays, essay_places.tolist(), strict=True):
+            line = Line(*values[: len(Line._fields)])
+            if line.phrase not in phrases:  # erased just now
+                continue
+            np_id, *context = phrases[line.phrase]
+            if essay in texts and line.head_start >= 0:
+                left, words, right = self._context(texts[essay], line, essay_place)
+            else:
+                left, words, right = shown_context(view.seat, *context)
+            row = Row(
+                phrase=line.phrase,
+                essay=essay,
+                title=about[essay]["essay_id"] if essay in about else opaque_title(essay),
+                np_id=np_id if view.sees_writers and view.sees_articles else "",
+                has_text=essay in texts,
+                left=left,
+                words=words,
+                right=right,
+                noun=index.vocabulary[values[-1]],
+                codes=codes,
+                status=statuses[line.status],
+                flagged=view.name == "own" and bool(line.marked),
+                about=about.get(essay, {}),
+            )
+            if isinstance(view, RunCodes) and line.marked:
+                row.expected, row.score = level_name(view.outcome, line.marked), line.score
+            elif line.phrase in detections:
+                row.expected, row.score = detections[line.phrase]
+            yield row
+
+    def _context(self, text: str, line: Line, essay_place: int) -> tuple[str, str, str]:
+        if self._view.sees_articles:
+            return in_context(text, line.start, line.end)
+        low, high = max(0, line.start - MARGIN), line.end + MARGIN
+        around = self._index.lines[slice(*self._index.line_starts[essay_place : essay_place + 2])]
+        around = around[(around["start"] >= low) & (around["head_start"] < high)]
+        targets = zip((around["start"] - low).tolist(), (around["head_start"] - low).tolist(), strict=True)
+        shown = self._view.shown_text(text[low:high], targets)
+        left, words, right = in_context(shown.text, shown.opening(line.start - low), shown.shown(line.end - low))
+        return left, f"{SLOT} {words}", right
+
+    def _about(self, essays: set[int]) -> dict[int, dict[str, str]]:
+        columns = [column for _, column in ESSAY_COLUMNS.values()]
+        return {
+            pk: dict(zip(ESSAY_COLUMNS, values, strict=True)) | {METADATA + k: v for k, v in metadata.items()}
+            for pk, metadata, *values in Essay.objects.filter(pk__in=essays).values_list("pk", "metadata", *columns)
+        }
+
+    def _detections(self, places: np.ndarray, essay_places: np.ndarray) -> dict[int, tuple[str, float]]:
+        if self._view.name != "final":
+            return {}
+        keys = self._index.lines["phrase"][places[~self._selection.still_coding[essay_places]]].tolist()
+        flagged = Detection.objects.filter(pk__in=keys, flagged=True).values_list("pk", "expected", "score")
+        return {pk: (self._forms.get(form, form), score) for pk, form, score in flagged}
+
+    @cached_property
+    def _forms(self) -> dict[str, str]:
+        return self._view.scheme.by_id[self._view.scheme.outcome].level_names
+
+
+def export_table(selection: Selection, metadata_keys: Sequence[str]) -> tuple[list[str], Iterator[list[Any]]]:
+    """The columns and rows of the whole selection. `parser_filled` names the values that nobody has confirmed."""
+    view = selection.view
+    about = {"essay_id": "essay_id", "writer": "writer_id"} | {name: name for name in ESSAY_COLUMNS if name != "writer"}
+    about |= {METADATA + key: f"essay_{key}" for key in metadata_keys}
+    about = about if view.sees_writers else {}
+    scored = {"final": ["detector_expected", "detector_score"], "run": ["predicted", "deviation"]}.get(view.name, [])
+    identity = ["np_id" if view.sees_writers and view.sees_articles else "phrase_key", *(about.values() or ["essay"])]
+    names = [field.name for field in view.fields]
+    columns = [*identity, "left", "phrase", "right", "head_noun", *names, "status", "parser_filled", *scored]
+    spelled = [
+        {code: level_name(field, code) for code in (DISPUTED, *range(-len(field.levels), len(field.levels) + 1))}
+        for field in view.fields
+    ]
+
+    def cells(row: Row) -> list[Any]:
+        return [
+            row.np_id or row.phrase,
+            *([row.about.get(name, "") for name in about] or [row.title]),
+            *(row.left, row.words, row.right, row.noun),
+            *map(dict.__getitem__, spelled, row.codes),
+            row.status,
+            " ".join([name for name, code in zip(names, row.codes, strict=True) if DISPUTED < code < 0]),
+            *([row.expected, row.score and round(row.score, 4)] if scored else []),
+        ]
+
+    return columns, map(cells, Reader(selection).rows(selection.ordered))
