@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import Count
 
 from annotator.models import Coding, Job, Phrase, Project, Purpose
@@ -54,8 +55,11 @@ class Keeping:
     coded: Counter[str] = field(default_factory=Counter)
     kept: Counter[str] = field(default_factory=Counter)
 
+    def share(self, field_id: str) -> float | None:
+        return self.kept[field_id] / self.coded[field_id] if self.coded[field_id] else None
 
-def keeping_by_coder(project: Project) -> dict[int, Keeping]:
+
+def keeping_by_coder(project: Project) -> dict[User, Keeping]:
     """Work that started empty or was imported is left out: it shows as an essay with no judged value kept."""
     scheme = project.scheme
     judged = {judged.id for judged in learnable_fields(scheme)}
@@ -66,7 +70,9 @@ def keeping_by_coder(project: Project) -> dict[int, Keeping]:
     columns = ("coder", "phrase__essay", "accepted", *(f"values__{field_id}" for field_id in dependent))
     sittings = defaultdict(list)
     for coder, essay, accepted, *levels, count in finished.values_list(*columns).annotate(Count("pk")):
-        derived = {f for f, level in zip(dependent, levels, strict=True) if level in derived_levels(scheme, f)}
+        derived = {
+            f for f, level in zip(dependent, levels, strict=True) if level in derived_levels(scheme, f)
+        }
         sittings[coder, essay].append((set(accepted) - derived, derived, count))
     coders: dict[int, Keeping] = defaultdict(Keeping)
     for (coder, _), groups in sittings.items():
@@ -74,4 +80,4 @@ def keeping_by_coder(project: Project) -> dict[int, Keeping]:
             for accepted, derived, count in groups:
                 coders[coder].coded.update(dict.fromkeys(scheme.by_id.keys() - derived, count))
                 coders[coder].kept.update(dict.fromkeys(accepted, count))
-    return dict(coders)
+    return {user: coders[user.pk] for user in User.objects.filter(pk__in=coders).order_by("username")}

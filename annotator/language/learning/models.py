@@ -97,7 +97,9 @@ class FieldLearner:
     def _classifier(self, without: frozenset[int]) -> _Classifier:
         if without not in self._classifiers:
             rows = np.flatnonzero(~np.isin(self._examples.folds, list(without)))[:MOST_EXAMPLES]
-            self._classifiers[without] = _Classifier(self._examples.features[rows], self._examples.levels[rows])
+            self._classifiers[without] = _Classifier(
+                self._examples.features[rows], self._examples.levels[rows]
+            )
         return self._classifiers[without]
 
     def _held_out(self, without: frozenset[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -4,7 +4,7 @@ from annotator.models import Project
 from annotator.queries.concordance.query import ESSAY_COLUMNS
 from annotator.queries.concordance.selection import natural_order
 
-LISTED = ("l1", "proficiency", "source")
+LISTED = ("l1", "proficiency", "topic", "source")
 
 
 def listed_values(project: Project) -> dict[str, list[str]]:

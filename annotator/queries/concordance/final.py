@@ -32,7 +32,9 @@ class FinalCodes(View):
             texts = dict(EssayText.objects.filter(essay__in=batch).values_list("essay", "text"))
             lemmas = dict(Phrase.objects.filter(essay__in=batch).values_list("pk", "lemma"))
             for essay, codes in final_codes(self.project, batch, with_excluded=True):
-                drafts = [self._draft(code, lemmas.get(code.phrase.pk, "")) for code in codes if code.is_target]
+                drafts = [
+                    self._draft(code, lemmas.get(code.phrase.pk, "")) for code in codes if code.is_target
+                ]
                 yield Block(essay.pk, self.passages(texts.get(essay.pk), drafts), *self._own_progress(codes))
 
     def _draft(self, code: FinalCode, lemma: str) -> Draft:

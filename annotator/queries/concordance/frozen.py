@@ -99,7 +99,9 @@ class RunCodes(View):
 
     @cached_property
     def _codes_by_cell(self) -> dict[str, dict[str, int]]:
-        return {f.name: {escape(level.name): code for code, level in enumerate(f.levels, 1)} for f in self.fields}
+        return {
+            f.name: {escape(level.name): code for code, level in enumerate(f.levels, 1)} for f in self.fields
+        }
 
 
 def _rows(file: Any) -> Iterator[Row]:
@@ -126,4 +128,6 @@ def _as_analysed(field: Field) -> Field:
     members: dict[str, list[str]] = defaultdict(list)
     for level, name in field.coarse_names.items():
         members[name].append(level)
-    return replace(field, levels=tuple(Level(name, name, "", aliases=tuple(m)) for name, m in members.items()))
+    return replace(
+        field, levels=tuple(Level(name, name, "", aliases=tuple(m)) for name, m in members.items())
+    )

@@ -26,7 +26,9 @@ def advance(model: type[Model], bookmark: Bookmark | None) -> tuple[QuerySet[Any
     open_gaps = []
     for first, final, noticed in unchecked:
         if first <= final and now - noticed < GAP_SECONDS:
-            keys = np.concatenate([[first - 1], present[(present >= first) & (present <= final)], [final + 1]])
+            keys = np.concatenate(
+                [[first - 1], present[(present >= first) & (present <= final)], [final + 1]]
+            )
             holes = np.flatnonzero(np.diff(keys) > 1)
             open_gaps += [[int(keys[at]) + 1, int(keys[at + 1]) - 1, noticed] for at in holes]
     unread = rows.filter(_within([*gaps, [last + 1, newest, now]])) if len(present) or newest > last else None

@@ -43,7 +43,11 @@ class MixedNouns:
             MixedNoun(
                 self._vocabulary[self._nouns[at]],
                 sorted(
-                    ((level, count) for level, count in zip(self._levels, self._counts[at].tolist(), strict=True) if count),
+                    (
+                        (level, count)
+                        for level, count in zip(self._levels, self._counts[at].tolist(), strict=True)
+                        if count
+                    ),
                     key=lambda pair: -pair[1],
                 ),
             )

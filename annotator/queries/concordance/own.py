@@ -13,11 +13,21 @@ from annotator.queries.seats import Seat
 from annotator.queries.workload import essays_to_code, with_own_progress
 
 UNCODED, UNFINISHED, DONE = range(3)
+LATEST = 2_000  # of a person's codings, among which one in this project counts as coding here
 _PHRASE = (
     *("pk", "essay_id", "np_id", "is_target", "start", "end", "head_start", "head_end"),
     *("lemma", "left", "words", "right", "parsed"),
 )
 _CODING = ("phrase_id", "purpose", "is_target", "start", "end", "values", "done", "flagged")
+
+
+def usual_view(seat: Seat) -> str:
+    """A lead who codes must ask for the final codes: having seen them, their later work is not blind."""
+    if not seat.is_lead:
+        return "own"
+    latest = seat.user.codings.order_by("-pk").values_list("phrase__essay__project", flat=True)[:LATEST]
+    assigned = seat.user.assignments.filter(essay__project=seat.project)
+    return "own" if seat.project.pk in latest or assigned.exists() else "final"
 
 
 class OwnCodes(View):
@@ -42,7 +52,11 @@ class OwnCodes(View):
         codable = with_own_progress(essays_to_code(self._own_seat), self._own_seat)
         without_text = self.project.essays.filter(text_hash="").values_list("pk", "target_count")
         return [
-            *(row for row in codable.values_list("pk", "purpose", "target_count") if row[1] != Purpose.PRACTICE),
+            *(
+                row
+                for row in codable.values_list("pk", "purpose", "target_count")
+                if row[1] != Purpose.PRACTICE
+            ),
             *((pk, Purpose.STUDY.value, targets) for pk, targets in without_text),
         ]
 

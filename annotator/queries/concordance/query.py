@@ -72,10 +72,13 @@ class Query:
             words=parameters.get("q", "").strip(),
             scope=_one_of(SCOPES, "in", parameters.get("in") or "phrase"),
             nouns=[noun.strip().casefold() for noun in given.get("noun", [])],
-            statuses={list(view.statuses).index(_one_of(view.statuses, "status", s)) for s in given.get("status", [])},
+            statuses={
+                list(view.statuses).index(_one_of(view.statuses, "status", s))
+                for s in given.get("status", [])
+            },
             essay_values={name: values for name, values in given.items() if is_essay_column(name)},
-            essays=_keys("essay", given.get("essay", [])),
-            phrases=_keys("phrase", given.get("phrase", [])),
+            essays=whole_numbers("essay", given.get("essay", [])),
+            phrases=whole_numbers("phrase", given.get("phrase", [])),
             np_ids=given.get("np_id", []),
             detected="detected" in given,
             sort=sort.removeprefix("-"),
@@ -89,7 +92,9 @@ class Query:
         if view.name == "own" and "flagged" in given:
             query.marks = {1}
         if isinstance(view, RunCodes):
-            query.marks = {code for form in given.get("predicted", []) for code in codes_for(view.outcome, form)}
+            query.marks = {
+                code for form in given.get("predicted", []) for code in codes_for(view.outcome, form)
+            }
             query.statuses |= {MISMATCH} if "mismatch" in given else set()
         query._check(view, given)
         return query
@@ -123,7 +128,9 @@ def codes_for(scheme_field: Field, value: str) -> list[int]:
     )
     if not codes:
         choices = ", ".join(scheme_field.level_names.values())
-        raise Refusal(f"“{value}” is not a level of {scheme_field.name}. Use one of: {choices}.", code="unknown_level")
+        raise Refusal(
+            f"“{value}” is not a level of {scheme_field.name}. Use one of: {choices}.", code="unknown_level"
+        )
     return codes
 
 
@@ -133,7 +140,7 @@ def _one_of(choices: Collection[str], name: str, value: str) -> str:
     return value
 
 
-def _keys(name: str, values: list[str]) -> list[int]:
+def whole_numbers(name: str, values: list[str]) -> list[int]:
     if not all(value.isdecimal() and len(value) < 19 for value in values):
         raise Refusal(f"“{name}” must be a whole number.", code="bad_filter")
     return [int(value) for value in values]

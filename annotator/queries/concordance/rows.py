@@ -1,6 +1,6 @@
 """Selected lines as people read them, on a page or in a spreadsheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -103,14 +103,18 @@ class Reader:
         around = around[(around["start"] >= low) & (around["head_start"] < high)]
         targets = zip((around["start"] - low).tolist(), (around["head_start"] - low).tolist(), strict=True)
         shown = self._view.shown_text(text[low:high], targets)
-        left, words, right = in_context(shown.text, shown.opening(line.start - low), shown.shown(line.end - low))
+        left, words, right = in_context(
+            shown.text, shown.opening(line.start - low), shown.shown(line.end - low)
+        )
         return left, f"{SLOT} {words}", right
 
     def _about(self, essays: set[int]) -> dict[int, dict[str, str]]:
         columns = [column for _, column in ESSAY_COLUMNS.values()]
         return {
             pk: dict(zip(ESSAY_COLUMNS, values, strict=True)) | {METADATA + k: v for k, v in metadata.items()}
-            for pk, metadata, *values in Essay.objects.filter(pk__in=essays).values_list("pk", "metadata", *columns)
+            for pk, metadata, *values in Essay.objects.filter(pk__in=essays).values_list(
+                "pk", "metadata", *columns
+            )
         }
 
     def _detections(self, places: np.ndarray, essay_places: np.ndarray) -> dict[int, tuple[str, float]]:
@@ -125,18 +129,29 @@ class Reader:
         return self._view.scheme.by_id[self._view.scheme.outcome].level_names
 
 
-def export_table(selection: Selection, metadata_keys: Sequence[str]) -> tuple[list[str], Iterator[list[Any]]]:
+def export_table(selection: Selection) -> tuple[list[str], Iterator[list[Any]]]:
     """The columns and rows of the whole selection. `parser_filled` names the values that nobody has confirmed."""
     view = selection.view
-    about = {"essay_id": "essay_id", "writer": "writer_id"} | {name: name for name in ESSAY_COLUMNS if name != "writer"}
-    about |= {METADATA + key: f"essay_{key}" for key in metadata_keys}
-    about = about if view.sees_writers else {}
-    scored = {"final": ["detector_expected", "detector_score"], "run": ["predicted", "deviation"]}.get(view.name, [])
-    identity = ["np_id" if view.sees_writers and view.sees_articles else "phrase_key", *(about.values() or ["essay"])]
+    about = {}
+    if view.sees_writers:
+        about = {"essay_id": "essay_id", "writer": "writer_id"}
+        about |= {name: name for name in ESSAY_COLUMNS if name not in about}
+        every_metadata = view.project.essays.order_by("pk").values_list("metadata", flat=True).iterator()
+        about |= {METADATA + key: f"metadata_{key}" for metadata in every_metadata for key in metadata}
+    scored = {"final": ["detector_expected", "detector_score"], "run": ["predicted", "deviation"]}.get(
+        view.name, []
+    )
+    identity = [
+        "np_id" if view.sees_writers and view.sees_articles else "phrase_key",
+        *(about.values() or ["essay"]),
+    ]
     names = [field.name for field in view.fields]
     columns = [*identity, "left", "phrase", "right", "head_noun", *names, "status", "parser_filled", *scored]
     spelled = [
-        {code: level_name(field, code) for code in (DISPUTED, *range(-len(field.levels), len(field.levels) + 1))}
+        {
+            code: level_name(field, code)
+            for code in (DISPUTED, *range(-len(field.levels), len(field.levels) + 1))
+        }
         for field in view.fields
     ]
 

@@ -110,7 +110,9 @@ class Selection:
         if not len(phrases):
             return scores
         flagged = Detection.objects.filter(pk__gte=phrases.min(), pk__lte=phrases.max(), flagged=True)
-        found = np.fromiter(flagged.order_by("pk").values_list("pk", "score"), [("pk", "u4"), ("score", "f4")])
+        found = np.fromiter(
+            flagged.order_by("pk").values_list("pk", "score"), [("pk", "u4"), ("score", "f4")]
+        )
         here = np.isin(phrases, found["pk"])
         scores[here] = found["score"][np.searchsorted(found["pk"], phrases[here])]
         return scores

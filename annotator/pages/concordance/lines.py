@@ -1,0 +1,119 @@
+from typing import Any
+
+import numpy as np
+from django.core.paginator import Paginator
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.urls import get_resolver, path, reverse
+
+from analysis.spreadsheets import Sheet
+from annotator.actions.bulk_changes import last_change
+from annotator.actions.disclosure import disclose
+from annotator.models import Role
+from annotator.pages.access import project_page
+from annotator.pages.concordance.controls import Controls
+from annotator.pages.concordance.opening import Address, open_selection
+from annotator.pages.rendering import project_response, table_download
+from annotator.queries.concordance.nouns import MixedNouns
+from annotator.queries.concordance.preview import settable_levels
+from annotator.queries.concordance.query import SCOPES, parameter_for
+from annotator.queries.concordance.rows import Reader, export_table
+from annotator.queries.concordance.selection import Selection
+from annotator.queries.seats import Seat
+from annotator.queries.workload import essays_to_code
+
+LINES_PER_PAGE = 50
+
+
+def note_disclosure(selection: Selection, rows: np.ndarray) -> None:
+    if selection.view.shows_others:
+        disclose(selection.view.seat, set(selection.index.essay_keys(rows)))
+
+
+@project_page(Role.CODER)
+def concordance(request: HttpRequest, seat: Seat) -> HttpResponse:
+    selection = open_selection(seat, request.GET)
+    view, query, address = selection.view, selection.query, Address(selection.view, request.GET)
+    page = Paginator(range(len(selection.ordered)), LINES_PER_PAGE).get_page(request.GET.get("page"))
+    places = selection.ordered[list(page)]
+    rows = list(Reader(selection).rows(places))
+    note_disclosure(selection, places)
+    controls = Controls(selection, address, rows)
+    essays = {row.essay for row in rows if row.has_text}
+    if view.shows_others:
+        essays = set(essays_to_code(seat).filter(pk__in=essays).values_list("pk", flat=True))
+    coding_pages = {essay: reverse("coding", args=[seat.project.slug, essay]) for essay in essays}
+    nearby = len(selection.searched("near")) if query.words and query.scope == "phrase" else 0
+    return project_response(
+        request,
+        seat,
+        "concordance/lines.html",
+        **_frame(selection, address, controls),
+        page=page,
+        lines=[
+            (row, coding_pages.get(row.essay), list(controls.cells(row)), view.statuses[row.status])
+            for row in rows
+        ],
+        more_nearby=max(0, nearby - len(selection.matching)),
+        near_link=address.changed({"in": "near"}),
+        settable=[] if view.name == "run" else settable_levels(selection),
+        last_change=last_change(view),
+        history_page=view.shows_others and "phrase-history" in get_resolver().reverse_dict,
+    )
+
+
+@project_page(Role.CODER)
+def mixed_nouns(request: HttpRequest, seat: Seat) -> HttpResponse:
+    selection = open_selection(seat, request.GET)
+    address, fields = Address(selection.view, request.GET), selection.view.fields
+    usual = next((field for field in fields if field.fill == "judged"), fields[0])
+    field = next((field for field in fields if field.id == request.GET.get("field")), usual)
+    nouns: Any = MixedNouns(selection, field)
+    page = Paginator(nouns, LINES_PER_PAGE).get_page(request.GET.get("page"))
+
+    def lines_of(noun: str, level: str | None) -> str:
+        name = parameter_for(field)
+        return address.changed({"field": None, "noun": noun, name: level, "sort": name})
+
+    return project_response(
+        request,
+        seat,
+        "concordance/nouns.html",
+        **_frame(selection, address, Controls(selection, address)),
+        page=page,
+        field=field,
+        field_links=[(other, address.changed({"field": other.id})) for other in fields],
+        nouns=[
+            (noun, lines_of(noun.noun, None), [(lv, n, lines_of(noun.noun, lv.id)) for lv, n in noun.levels])
+            for noun in page
+        ],
+    )
+
+
+def _frame(selection: Selection, address: Address, controls: Controls) -> dict[str, Any]:
+    return {
+        "view": selection.view,
+        "query": selection.query,
+        "address": address,
+        "controls": controls,
+        "scopes": SCOPES,
+        "total": len(selection.matching),
+        "withheld": len(selection.withheld),
+        "is_empty": not len(selection.index.lines),
+    }
+
+
+@project_page(Role.CODER)
+def export(request: HttpRequest, seat: Seat, extension: str) -> FileResponse:
+    if extension not in ("csv", "xlsx"):
+        raise Http404
+    selection = open_selection(seat, request.GET)
+    note_disclosure(selection, selection.matching)
+    sheet = Sheet("Concordance", *export_table(selection))
+    return table_download(sheet, f"{seat.project.slug}-concordance", extension)
+
+
+project_urls = [
+    path("concordance/", concordance, name="concordance"),
+    path("concordance/nouns/", mixed_nouns, name="concordance-nouns"),
+    path("concordance/lines.<str:extension>", export, name="concordance-export"),
+]
