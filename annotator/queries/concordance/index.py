@@ -58,7 +58,7 @@ ESSAY = np.dtype(
 
 @dataclass(frozen=True, eq=False)
 class Index:
-    """Never changed once made, so requests share it without a lock. Essays follow in the order of their keys."""
+    """Never changed once made, so requests share it without a lock. Essays stand in key order."""
 
     essays: np.ndarray
     lines: np.ndarray

@@ -130,7 +130,7 @@ class Reader:
 
 
 def export_table(selection: Selection) -> tuple[list[str], Iterator[list[Any]]]:
-    """The columns and rows of the whole selection. `parser_filled` names the values that nobody has confirmed."""
+    """The columns and rows of the whole selection. `parser_filled` names the unconfirmed values."""
     view = selection.view
     about = {}
     if view.sees_writers:

@@ -57,7 +57,7 @@ class View(ABC):
 
     @abstractmethod
     def stamps(self) -> dict[int, int]:
-        """Each essay's key, with a number that changes when its lines do for a reason outside the histories."""
+        """Each essay's key, with a number that changes when its lines do outside the histories."""
 
     @abstractmethod
     def blocks(self, essays: Sequence[int]) -> Iterator[Block]:
@@ -83,7 +83,7 @@ class View(ABC):
         return ShownText(text) if self.sees_articles else MaskedText(text, targets)
 
     def passages(self, text: str | None, drafts: Sequence[Draft]) -> Iterator[Passage]:
-        """An essay is one passage. Without its text, each phrase is one, with the context that came with it."""
+        """An essay is one passage. Without its text, each phrase is one, with its stored context."""
         if text and all(line.head_start >= 0 for line, *_ in drafts):
             shown = self.shown_text(text, [(line.start, line.head_start) for line, *_ in drafts])
             lines = [
