@@ -13,7 +13,7 @@ from annotator.models import Change, Coding, Phrase
 from annotator.models.concordance import BulkChange
 from annotator.models.decisions import Decision, DecisionChange
 from annotator.queries.concordance.own import OwnCodes
-from annotator.queries.concordance.preview import Preview, Step
+from annotator.queries.concordance.preview import Preview, Step, with_setting
 from annotator.queries.concordance.view import View
 from annotator.scheme import Scheme
 from annotator.scheme.rules import with_dependencies
@@ -82,7 +82,7 @@ def _recode(view: OwnCodes, steps: Sequence[Step], setting: dict[str, str]) -> l
         coding.purpose = purpose
         if not coding.is_target or any(coding.values.get(f.id) != step.values.get(f.id) for f in view.fields):
             continue  # saved in another tab a moment ago
-        before, values = coding.state(), with_dependencies(scheme, coding.values | setting)
+        before, values = coding.state(), with_setting(scheme, coding.values, setting)
         accepted = [field for field in coding.accepted if values.get(field) == coding.values[field]]
         if revise(coding, scheme, {"values": values, "accepted": accepted}):
             revised.append((coding, before))

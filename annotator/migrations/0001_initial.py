@@ -555,6 +555,38 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="BulkChange",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("view", models.CharField(max_length=10)),
+                ("summary", models.TextField()),
+                ("entries", models.JSONField()),
+                ("undone", models.BooleanField(default=False)),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bulk_changes",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="AccessLink",
             fields=[
                 (
@@ -670,6 +702,31 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="scheme_changes",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredIndex",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=40)),
+                ("token", models.UUIDField()),
+                ("terms", models.BigIntegerField()),
+                ("bookmarks", models.JSONField()),
+                ("data", models.BinaryField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
                         to="annotator.project",
                     ),
                 ),
@@ -895,6 +952,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="dataset",
             constraint=models.UniqueConstraint(fields=("project", "number"), name="one_dataset_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="storedindex",
+            constraint=models.UniqueConstraint(fields=("project", "key"), name="one_index_per_view"),
         ),
         migrations.AddConstraint(
             model_name="writer",

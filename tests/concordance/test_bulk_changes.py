@@ -11,23 +11,23 @@ def values(client, phrase):
 
 def test_a_preview_changes_nothing_and_the_change_only_ones_own_codes(coder, second_coder, essays):
     dog, other_dog = targets(essays[0])[0], targets(essays[1])[1]
-    code(coder, dog, animacy="human", body={"accepted": ["animacy", "case"]})
+    code(coder, dog)
     code(second_coder, dog, animacy="human")
 
     previewed = preview(coder, "animacy=non_human", "noun=dog")
-    assert sorted(previewed.context["formerly"]) == [("human", 1), ("no value", 1)]
+    assert sorted(previewed.context["formerly"]) == [("abstract", 1), ("no value", 1)]
     assert found(coder, "animacy=non_human") == []
     assert "Animacy set to non_human in 2 noun phrases" in confirm(coder, previewed).content.decode()
     assert found(coder, "animacy=non_human") == ["a dog", "the dog"]
     assert values(coder, other_dog) == {"animacy": "non_human"}
     assert values(second_coder, dog)["animacy"] == "human"
-    assert Coding.objects.get(phrase=dog, coder=coder.user).accepted == ["case"]
+    assert "animacy" not in Coding.objects.get(phrase=dog, coder=coder.user).accepted
     confirm(coder, previewed)  # sent twice
     assert Change.objects.filter(origin="bulk").count() == 2
 
     assert "Undone in 2 noun phrases." in undo(coder).content.decode()
-    assert (values(coder, dog)["animacy"], values(coder, other_dog)) == ("human", {})
-    assert Coding.objects.get(phrase=dog, coder=coder.user).accepted == ["animacy", "case"]
+    assert (values(coder, dog)["animacy"], values(coder, other_dog)) == ("abstract", {})
+    assert "animacy" in Coding.objects.get(phrase=dog, coder=coder.user).accepted
     assert found(coder, "noun=dog&status=uncoded") == ["the dog"]
     assert coder.get(PAGE).context["last_change"] is None
 

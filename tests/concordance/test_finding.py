@@ -130,7 +130,7 @@ def test_a_run_shows_its_predictions_beside_the_codes_it_was_given(lead, coder, 
     assert outsider.get(f"/projects/another-study/concordance/?run={run.pk}").status_code == 404
 
 
-@pytest.mark.parametrize(("view", "most"), [("own", 12), ("final", 20)])
+@pytest.mark.parametrize(("view", "most"), [("own", 10), ("final", 17)])
 def test_the_number_of_queries_does_not_grow(lead, project, view, most):
     def queries():
         found(lead, f"view={view}")

@@ -2,11 +2,11 @@
 
 import zlib
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from analysis.errors import Refusal
 from annotator.queries.concordance.selection import Selection
-from annotator.scheme import Field, Level
+from annotator.scheme import Field, Level, Scheme
 from annotator.scheme.rules import with_dependencies
 
 MOST_PHRASES = 2_000  # so that the change holds the write lock for no longer than a coder's save can wait
@@ -39,6 +39,12 @@ def settable_levels(selection: Selection) -> list[tuple[Field, list[Level]]]:
     ]
 
 
+def with_setting(scheme: Scheme, values: dict[str, str], setting: dict[str, str]) -> dict[str, str]:
+    """Imported values may break a rule. They stand unless the setting concerns that rule."""
+    concerned = tuple(rule for rule in scheme.dependencies if setting.keys() & {rule.field, rule.on_field})
+    return with_dependencies(replace(scheme, dependencies=concerned), values | setting)
+
+
 def preview(selection: Selection, field_id: str, level_id: str) -> Preview:
     view, index, rows = selection.view, selection.index, selection.ordered
     if view.name == "run":
@@ -57,7 +63,7 @@ def preview(selection: Selection, field_id: str, level_id: str) -> Preview:
     keys = zip(rows.tolist(), index.lines["phrase"][rows].tolist(), index.essay_keys(rows), strict=True)
     for (row, phrase, essay), codes in zip(keys, index.codes[rows].tolist(), strict=True):
         values = {f.id: f.levels[code - 1].id for f, code in zip(view.fields, codes, strict=True) if code > 0}
-        after = with_dependencies(view.scheme, values | {field_id: level_id})
+        after = with_setting(view.scheme, values, {field_id: level_id})
         if values.get(field_id) == level_id:
             result.already += 1
         elif after.get(field_id) != level_id:
