@@ -32,6 +32,8 @@ class Essay(models.Model):
     text_hash = models.CharField(max_length=64, blank=True)  # empty if a coded table came without texts
     word_count = models.PositiveIntegerField(default=0)
     target_count = models.PositiveIntegerField(default=0)  # before any coder's repair
+    # Where a cap per essay cut its phrases off. The text goes on, but is not to be coded.
+    sampled_until = models.PositiveIntegerField(null=True)
     in_reliability_sample = models.BooleanField(default=False)
     is_answer_key = models.BooleanField(default=False)
 
@@ -48,6 +50,7 @@ class EssayText(models.Model):
     essay = models.OneToOneField(Essay, models.CASCADE, primary_key=True, related_name="body")
     text = models.TextField()
     corrected = models.TextField(blank=True)
+    corrections = models.JSONField(default=list)  # see annotator.readers.records.Correction
 
     def __str__(self) -> str:
         return f"Text of {self.essay}"

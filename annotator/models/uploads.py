@@ -1,13 +1,17 @@
 from django.db import models
 
 from annotator.models.jobs import Job
+from annotator.models.projects import Project
 
 
 class Upload(models.Model):
     """A file on its way from the browser to a worker, which may be on another machine."""
 
-    job = models.ForeignKey(Job, models.CASCADE, related_name="uploads")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
+    # Empty while the file is being stored. It then passes from preview to preview, and on to the import.
+    job = models.ForeignKey(Job, models.CASCADE, null=True, related_name="uploads")
     name = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.name

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from analysis.errors import Refusal
-from annotator.readers.columns import coded_columns, rename
+from annotator.readers.columns import ESSAY_COLUMNS, coded_columns, rename
 from annotator.readers.essay_table import essay_from_row, stable_id
 from annotator.readers.groups import language_name, proficiency_name
 from annotator.readers.reading import Reading
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _OFFSET = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
+_EXPORT_COLUMNS = {"np_id", "status", "source"}
 _EMPTY = ("", "NA")  # R writes NA for an empty cell
 
 
@@ -29,26 +31,35 @@ def holds_codes(header: Sequence[str], scheme: Scheme) -> bool:
     names = set(map(fold, header))
     has_phrases = not names.isdisjoint({"npid", "phrase", "headstart"})
     has_texts = not names.isdisjoint({"text", "essay", "essaytext", "fulltext"})
-    return fields >= 3 or (fields > 0 and (has_phrases or not has_texts))
+    lists_files = not names.isdisjoint({"file", "filename"})
+    return fields >= 3 or (fields > 0 and (has_phrases or not (has_texts or lists_files)))
+
+
+def row_check(values: Mapping[str, str]) -> str:
+    """An exported row's fingerprint, by which an edit in the sheet is told from a later one in npcoder."""
+    return f"r{crc32(repr(sorted(values.items())).encode()):08x}"
 
 
 class CodedTable(Reading):
     kind = "codes"
 
     def __init__(self, table: Table, scheme: Scheme) -> None:
-        super().__init__(table.file_name, table.format)
+        super().__init__(table.file_name, f"Coded table ({table.format})")
         self._table = table
         self._scheme = scheme
         known = coded_columns(scheme)
+        names = {fold(name) for name in table.header}
+        self._is_export = names >= set(map(fold, _EXPORT_COLUMNS))
+        known = {**known, "status": ()} if self._is_export else known
         self._columns = rename(table.header, known, table.header_place)
+        self.columns = table.roles(self._columns, known)
         self._other_columns = [name for name in self._columns if name not in known]
         self._fields = [
             (field, lru_cache(maxsize=256)(partial(_level_id, field)))
             for field in scheme.fields
             if field.name in self._columns
         ]
-        if "l1" not in self._columns:
-            self.warn(table.header_place, "there is no “l1” column, so the writers have no first language.")
+        self._essay_columns = [name for name in self._columns if name in ESSAY_COLUMNS or name not in known]
 
     def essays(self) -> Iterator[EssayRecord]:
         """Each essay once, as its first row describes it."""
@@ -60,18 +71,24 @@ class CodedTable(Reading):
 
     def codes(self) -> Iterator[CodedRecord]:
         phrases_so_far: Counter[tuple[str, ...]] = Counter()
+        described = None
         for number, cells in self._table.rows(self.warn):
             row = dict(zip(self._columns, cells, strict=True))
             place = self._table.place(number)
             if not row.get("essay_id", "").strip() and not row.get("text"):
                 row["essay_id"] = _essay_id_without_text(row)
-            essay = essay_from_row(row, self._other_columns, place)
+            # An essay's rows mostly follow one another, and then share one record.
+            if (about := [row.get("essay_id"), *map(row.get, self._essay_columns)]) != described:
+                described, essay = about, essay_from_row(row, self._other_columns, place)
             start, end = _span(row, "start", "end", place)
             head_start, head_end = _span(row, "head_start", "head_end", place)
+            _check_head(start, end, head_start, head_end, place)
             coder = row.get("coder", "").strip()
             np_id = row.get("np_id", "").strip()
             if not np_id and head_start is not None:
                 np_id = f"{essay.essay_id}:{head_start}"
+            elif not np_id and start is not None and end is not None:
+                np_id = f"{essay.essay_id}:{start}-{end}"
             elif not np_id:
                 key = (essay.source, essay.essay_id, coder)
                 phrases_so_far[key] += 1
@@ -88,6 +105,9 @@ class CodedTable(Reading):
                 right=row.get("right", ""),
                 values=self._values(row, place),
                 coder=coder,
+                has_own_id=bool(row.get("np_id", "").strip()),
+                status=row["status"].strip().lower() if self._is_export else "",
+                check=row.get("row_check", "").strip(),
                 place=place,
             )
 
@@ -163,6 +183,14 @@ def _span(row: Mapping[str, str], first: str, last: str, place: str) -> tuple[in
     if start is not None and end is not None and end <= start:
         raise Refusal(f"{place}: {last} ({end}) must be greater than {first} ({start}).", code="bad_value")
     return start, end
+
+
+def _check_head(
+    start: int | None, end: int | None, head_start: int | None, head_end: int | None, place: str
+) -> None:
+    given = [offset for offset in (start, head_start, head_end, end) if offset is not None]
+    if given != sorted(given):
+        raise Refusal(f"{place}: the head must lie between start and end.", code="bad_value")
 
 
 def _offset(row: Mapping[str, str], column: str, place: str) -> int | None:

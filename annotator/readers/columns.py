@@ -1,6 +1,6 @@
 """The product's column names, and what else people call those columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from analysis.errors import Refusal
 from annotator.scheme import Scheme
@@ -18,9 +18,26 @@ ESSAY_COLUMNS: Synonyms = {
         *("learner id", "student id", "author id", "participant id", "speaker id", "anon id", "subject id"),
         *("writer", "learner", "student", "author", "participant", "speaker"),
     ),
-    "l1": ("native language", "first language", "mother tongue", "l1 language", "language", "lang"),
-    "proficiency": ("cefr", "cefr level", "proficiency level", "prof level", "prof", "level"),
-    "topic": ("prompt", "essay topic", "task", "title"),
+    "l1": (
+        "native language",
+        "first language",
+        "mother tongue",
+        "l1 language",
+        "llanguage",
+        "language",
+        "lang",
+    ),
+    "proficiency": (
+        "cefr",
+        "cefr level",
+        "proficiency level",
+        "prof level",
+        "prof lev",
+        "score level",
+        "prof",
+        "level",
+    ),
+    "topic": ("prompt", "essay topic", "task", "title", "stem"),
     "text": (
         *("essay text", "full text", "original text", "essay", "writing", "composition"),
         *("response", "answer", "body", "content"),
@@ -39,7 +56,9 @@ PHRASE_COLUMNS: Synonyms = {
     "phrase": ("noun phrase", "np"),
     "right": ("right context",),
     "coder": ("annotator", "rater", "coder id", "annotator id", "rater id"),
+    "row_check": (),
 }
+OTHER = "other"  # the choice for a column that is none of these, and is kept as metadata
 
 
 def coded_columns(scheme: Scheme) -> Synonyms:
@@ -81,6 +100,21 @@ def rename(header: Sequence[str], columns: Synonyms, place: str) -> list[str]:
             renamed[matches[0]] = name
             found.add(name)
     return renamed
+
+
+def with_choices(header: Sequence[str], chosen: Mapping[str, str], known: Set[str]) -> list[str]:
+    """The header as if it had been written with the names that a person chose for its columns."""
+    wanted = {fold(written) or written: name for written, name in chosen.items()}
+    choices = [wanted.get(fold(written) or written) for written in header]
+    taken = {fold(name) for name in choices if name}
+
+    def named(written: str, choice: str | None) -> str:
+        if choice and choice != OTHER:
+            return choice
+        misleads = fold(written) in (known if choice else taken)
+        return f"{written} (as given)" if misleads else written
+
+    return list(map(named, header, choices))
 
 
 def duplicate_header(place: str, first: str, second: str) -> Refusal:

@@ -1,37 +1,49 @@
 """A table with one essay to a row."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from hashlib import sha256
 
 from analysis.errors import Refusal
 from annotator.readers import limits
 from annotator.readers.columns import ESSAY_COLUMNS, rename
-from annotator.readers.groups import REFERENCE_LANGUAGE, language_name, proficiency_name
+from annotator.readers.groups import (
+    FROM_NATIONALITY,
+    REFERENCE_LANGUAGE,
+    language_name,
+    language_of_country,
+    proficiency_name,
+)
 from annotator.readers.reading import Reading
 from annotator.readers.records import EssayRecord
 from annotator.readers.tables import Table
+from annotator.scheme.definition import fold
 
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "t", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "f", "0"), False
 )
 
 
+PELIC_LEVELS = {"2": "A2/B1", "3": "B1", "4": "B1+/B2", "5": "B2+/C1"}
+_PELIC_PARSES = ("tokens", "tok_lem_POS")
+_COUNTRY_COLUMNS = ("nationality", "country")
+
+
 class EssayTable(Reading):
     def __init__(self, table: Table) -> None:
-        super().__init__(table.file_name, table.format)
+        super().__init__(table.file_name, f"Table of essays ({table.format})")
         self._table = table
-        self._columns = _essay_columns(table.header, table.header_place)
-        if "text" not in self._columns:
-            raise Refusal(
-                f"{table.header_place}: there is no “text” column, and none of codes. The columns are: "
-                f"{', '.join(name[:40] for name in table.header[:20])}. Name the essays' column “text”.",
-                code="missing_column",
-            )
-        if "l1" not in self._columns:
-            self.warn(table.header_place, "there is no “l1” column, so the writers have no first language.")
+        self._columns = essay_columns(table.header, table.header_place)
+        self.columns = table.roles(self._columns, ESSAY_COLUMNS)
+        names = set(map(fold, table.written_header))
+        if names >= {"answerid", "anonid", "courseid"}:
+            self.corpus, self.format = "PELIC", f"PELIC ({table.format})"
+        elif names >= {"writingid", "learnerid", "nationality", "cefr"}:
+            self.corpus, self.format = "EFCAMDAT", f"EFCAMDAT, cleaned ({table.format})"
 
     def essays(self) -> Iterator[EssayRecord]:
-        other_columns = [name for name in self._columns if name not in ESSAY_COLUMNS]
+        unwanted = {*ESSAY_COLUMNS, *(_PELIC_PARSES if self.corpus == "PELIC" else ())}
+        other_columns = [name for name in self._columns if name not in unwanted]
         found = False
         for number, cells in self._table.rows(self.warn):
             row = dict(zip(self._columns, cells, strict=True))
@@ -39,16 +51,25 @@ class EssayTable(Reading):
             if not row["text"].strip():
                 self.warn(place, "the text is empty, so the row is left out.")
                 continue
-            essay = essay_from_row(row, other_columns, place)
-            if "l1" in row and not essay.l1:
-                self.warn(place, "the first language (l1) is empty.")
             found = True
-            yield essay
+            yield self._as_published(essay_from_row(row, other_columns, place))
         if not found:
             raise Refusal(f"{self.file_name} has no essays: its text column is empty.", code="empty_file")
 
+    def _as_published(self, essay: EssayRecord) -> EssayRecord:
+        if self.corpus == "EFCAMDAT":  # its l1 column was made from the nationality
+            return replace(essay, metadata=essay.metadata | FROM_NATIONALITY)
+        if self.corpus != "PELIC":
+            return essay
+        if essay.metadata.get("version", "1") != "1":
+            self.warn(
+                self.file_name, "versions 2 and 3 revise a text. For first drafts, keep only version 1."
+            )
+        level = PELIC_LEVELS.get(essay.metadata.get("level_id", ""), "")
+        return replace(essay, proficiency=essay.proficiency or level)
 
-def _essay_columns(header: Sequence[str], place: str) -> list[str]:
+
+def essay_columns(header: Sequence[str], place: str) -> list[str]:
     """A bare "ID" is the essay's, unless the essay has another."""
     names = rename(header, ESSAY_COLUMNS, place)
     unnamed = [name for name in ("essay_id", "writer_id") if name not in names]
@@ -60,6 +81,11 @@ def essay_from_row(row: Mapping[str, str], other_columns: Sequence[str], place: 
     limits.check_essay(text, place)
     limits.check_essay(corrected, place)
     l1 = language_name(row.get("l1", ""))
+    metadata = {name: value for name in other_columns if (value := row[name].strip())}
+    if "l1" not in row:
+        countries = (value for name, value in metadata.items() if name.lower() in _COUNTRY_COLUMNS)
+        if l1 := language_of_country(next(countries, "")):
+            metadata |= FROM_NATIONALITY
     writer_id = row.get("writer_id", "").strip()
     essay_id = row.get("essay_id", "").strip() or stable_id(writer_id, l1, text)
     return EssayRecord(
@@ -72,7 +98,7 @@ def essay_from_row(row: Mapping[str, str], other_columns: Sequence[str], place: 
         text_corrected=corrected if corrected.strip() else "",
         source=row.get("source", "").strip(),
         is_reference=_is_reference(row.get("is_reference", "").strip(), l1, place),
-        metadata={name: value for name in other_columns if (value := row[name].strip())},
+        metadata=metadata,
         place=place,
     )
 

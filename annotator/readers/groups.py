@@ -31,6 +31,21 @@ Thai th tha; Tswana tn tsn setswana; Turkish tr tur; Ukrainian uk ukr; Urdu ur u
 Vietnamese vi vie; Welsh cy cym wel; Xhosa xh xho; Yoruba yo yor; Zulu zu zul
 """
 _NAMES = {fold(spelling): entry[0] for entry in map(str.split, _LANGUAGES.split(";")) for spelling in entry}
+_NAMES |= {"lb": "Luxembourgish", "kab": "Kabyle"}
+# Only countries where most learners share one first language.
+_COUNTRIES = """
+Arabic sa eg ae uae saudi saudiarabia egypt egyptian emirati; Bulgarian bg bulgaria;
+Cantonese hk hkg hongkong;
+Chinese cn chn china tw twn taiwan taiwanese; Czech cz czechia czechrepublic; Dutch nl netherlands;
+Finnish fi finland; French fr france; German de at germany austria austrian; Greek gr greece;
+Indonesian id idn indonesia; Italian it italy; Japanese jp jpn japan; Korean kr kor korea southkorea;
+Norwegian no norway; Polish pl poland; Portuguese br pt brazil brazilian portugal; Russian ru russia;
+Spanish mx es ar co cl pe ve mexico mexican spain argentina colombia chile peru venezuela; Swedish se sweden;
+Thai th tha thailand; Turkish tr turkey türkiye; Ukrainian ua ukraine; Vietnamese vn vietnam
+"""
+_OF_COUNTRY = {fold(name): entry[0] for entry in map(str.split, _COUNTRIES.split(";")) for name in entry}
+# The metadata of an essay whose writer's L1 is only a guess from their country.
+FROM_NATIONALITY = {"l1_basis": "nationality"}
 _NOT_GIVEN = {"na", "n/a", "#n/a"}
 _LEVEL_CODE = re.compile(r"([a-z]{1,2}[\d+/_.–-]+)+")  # B2, B1+/B2, B1_2
 
@@ -41,8 +56,19 @@ def language_name(spelling: str) -> str:
     name = " ".join(normalize("NFKC", spelling).split())
     if name.lower() in _NOT_GIVEN:
         return ""
+    if name.lower().endswith(" (country)"):
+        return language_of_country(name[: -len(" (country)")])
     is_code = len(name) <= 3 or any(map(str.isdigit, name))
     return _NAMES.get(fold(name)) or (name.upper() if is_code else name.title())
+
+
+@lru_cache(maxsize=1024)
+def language_of_country(country: str) -> str:
+    """`jp` gives `Japanese`. A country of many languages, or of English, stays a group of its own."""
+    name = " ".join(country.split())
+    if not name or name.lower() in _NOT_GIVEN:
+        return ""
+    return _OF_COUNTRY.get(fold(name)) or f"{name.upper() if len(name) <= 3 else name.title()} (country)"
 
 
 @lru_cache(maxsize=1024)

@@ -9,11 +9,13 @@ from annotator.readers.records import CodedRecord, EssayRecord, Problem
 class Reading(ABC):
     """An opened file. Each call of `essays` or `codes` reads it from the start, and may raise a Refusal."""
 
-    kind: Literal["essays", "codes"] = "essays"
+    kind: Literal["essays", "codes", "metadata"] = "essays"
+    corpus = ""  # the published corpus that the layout belongs to
 
     def __init__(self, file_name: str, format_name: str) -> None:
         self.file_name = file_name
         self.format = format_name
+        self.columns: dict[str, str] = {}  # a table's headers as written, and what each is taken for
         self._problems: dict[Problem, None] = {}  # an ordered set, so that a second pass repeats nothing
 
     @abstractmethod

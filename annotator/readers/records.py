@@ -1,6 +1,17 @@
 """What every reader gives, whatever the format of its file."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Correction(NamedTuple):
+    """A teacher's mark on `text[start:end]`."""
+
+    start: int
+    end: int
+    replacement: str
+    kind: str = ""  # the corpus's own symbol
+    remark: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +27,7 @@ class EssayRecord:
     is_reference: bool = False
     metadata: dict[str, str] = field(default_factory=dict)
     place: str = ""  # "essays.csv, row 14"
+    corrections: tuple[Correction, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +43,10 @@ class CodedRecord:
     right: str = ""
     values: dict[str, str] = field(default_factory=dict)  # field id: level id, without the empty cells
     coder: str = ""
+    note: str = ""
+    has_own_id: bool = False  # the table gave `np_id`
+    status: str = ""  # only in npcoder's own exports
+    check: str = ""  # likewise: `row_check` of the values as they were exported
     place: str = ""
 
 

@@ -13,11 +13,13 @@ from analysis.errors import Refusal
 from analysis.spreadsheets import unescape
 from annotator.readers import limits
 from annotator.readers.decoding import UNREADABLE, open_text, unreadable
-from annotator.readers.tables.table import HEADER_SEARCH_ROWS, Row, Table, find_header
+from annotator.readers.tables.table import HEADER_SEARCH_ROWS, Header, Row, Table, find_header
 
 SEPARATORS = ",\t;|"
 _SAMPLE_CHARACTERS = 100_000
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t]*\n', re.IGNORECASE)
+_TOEFL11_ROW = re.compile(r"\d+\.txt,P\d+,[A-Z]{3},")
+_TOEFL11_HEADER = ["Filename", "Prompt", "Language", "Score Level"]
 
 csv.field_size_limit(limits.CELL_CHARACTERS)
 
@@ -25,6 +27,9 @@ csv.field_size_limit(limits.CELL_CHARACTERS)
 def open_delimited(path: Path, encoding: str, known: Set[str]) -> Table:
     with open_text(path, encoding) as text:
         sample = text.read(_SAMPLE_CHARACTERS)
+    if _TOEFL11_ROW.match(sample):  # its training and development indexes have no header
+        read_index = partial(_rows, path, encoding, 0, ",", False)
+        return Table(path.name, "CSV", Header(0, _TOEFL11_HEADER, known=4), read_index, encoding)
     declared = _SEPARATOR_LINE.match(sample)
     skipped = declared.end() if declared else 0  # Excel hides that line, so it is no row
     sample = sample[skipped:]

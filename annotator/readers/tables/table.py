@@ -1,12 +1,12 @@
 """What the table formats share: finding the header, and fitting the rows to it."""
 
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import dropwhile
 
 from analysis.errors import Refusal
 from annotator.readers import limits
-from annotator.readers.columns import duplicate_header
+from annotator.readers.columns import OTHER, duplicate_header
 from annotator.scheme.definition import fold
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
@@ -70,6 +70,7 @@ class Table:
         self._named = [position for position, name in enumerate(header.cells) if name.strip()]
         self._unnamed = [position for position, name in enumerate(header.cells) if not name.strip()]
         self.header = [header.cells[position].strip() for position in self._named]
+        self.written_header = self.header  # `header` may take a person's choices
         if not self.header:
             raise Refusal(f"{file_name} has no named columns.", code="empty_file")
         seen = set()
@@ -77,6 +78,11 @@ class Table:
             if name in seen:
                 raise duplicate_header(self.header_place, name[:60], name[:60])
             seen.add(name)
+
+    def roles(self, names: Sequence[str], known: Collection[str]) -> dict[str, str]:
+        """What each written header is taken for, given the product's name for each column."""
+        pairs = zip(self.written_header, names, strict=True)
+        return {written: name if name in known else OTHER for written, name in pairs}
 
     def place(self, number: int) -> str:
         return f"{self.file_name}, row {number}"

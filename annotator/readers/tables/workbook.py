@@ -5,11 +5,14 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zipfile import ZipFile
 
 from analysis.errors import Refusal
 from annotator.readers import limits
 from annotator.readers.decoding import UNREADABLE, unreadable
+from annotator.readers.files import ZIP_ERRORS
 from annotator.readers.tables.cells import cell_text
+from annotator.readers.tables.extent import refuse_stray_cells
 from annotator.readers.tables.table import HEADER_SEARCH_ROWS, Header, Row, Table, find_header
 
 if TYPE_CHECKING:
@@ -40,8 +43,6 @@ def open_workbook(path: Path, known: Set[str]) -> Table:
 
 
 def _check_package(path: Path) -> str:
-    from zipfile import BadZipFile, ZipFile
-
     with path.open("rb") as file:
         if file.read(4) == _OLD_EXCEL:
             return "XLS"
@@ -53,8 +54,9 @@ def _check_package(path: Path) -> str:
                     "which is the limit for a workbook. Save it as CSV.",
                     code="too_large",
                 )
+            refuse_stray_cells(package, path.name)
             return "ODS" if "content.xml" in package.namelist() else "XLSX"
-    except (BadZipFile, ValueError, NotImplementedError) as error:
+    except ZIP_ERRORS as error:
         raise _damaged(path) from error
 
 
