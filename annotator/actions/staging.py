@@ -1,63 +1,120 @@
 """Essays are stored out of sight in short transactions, then shown all at once."""
 
 import hashlib
+import json
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
+from django.db import connection
 from django.db.models import Exists, OuterRef
 
-from analysis.errors import Refusal
 from annotator.language.context import in_context
 from annotator.models import Essay, EssayText, Job, Phrase, Project, StoredParse, Writer
 from annotator.readers.records import EssayRecord
 
 if TYPE_CHECKING:
-    from annotator.language.extraction import Extraction
+    from annotator.language.extraction import Candidate, Extraction
 
-ESSAYS_PER_DELETE = 50
+ESSAYS_PER_DELETE = 20
+PHRASE_COLUMNS = (
+    *("np_id", "start", "end", "head_start", "head_end", "lemma", "left", "words", "right"),
+    *("is_target", "reason", "review", "parsed", "suggested"),
+)
 
 
 def text_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest() if text else ""
 
 
-def stage_essays(job: Job, batch: Sequence[tuple[EssayRecord, "Extraction | None"]]) -> None:
+@dataclass(slots=True)
+class Arrival:
+    """An essay with all the slow work done, so that storing it holds the write lock briefly."""
+
+    record: EssayRecord
+    model_name: str = ""
+    parse: bytes = b""
+    phrases: Sequence[tuple[Any, ...]] = ()  # of PHRASE_COLUMNS
+    target_count: int = 0
+    sampled_until: int | None = None
+
+
+def prepare(record: EssayRecord, found: "Extraction", *, id_prefix: str, cap: int | None) -> Arrival:
+    candidates, until = found.candidates, None
+    targets = [candidate for candidate in candidates if candidate.is_target]
+    if cap and len(targets) > cap:
+        # The first ones, because definiteness is judged from the essay so far.
+        targets = targets[:cap]
+        candidates = [c for c in candidates if c.head_start <= targets[-1].head_start]
+        until = max(candidate.end for candidate in candidates)
+    phrases = list(_phrase_rows(record.text, candidates, id_prefix))
+    return Arrival(record, found.parse.model, found.parse.to_bytes(), phrases, len(targets), until)
+
+
+def _phrase_rows(text: str, candidates: Sequence["Candidate"], id_prefix: str) -> Iterator[tuple[Any, ...]]:
+    for c in candidates:
+        yield (
+            *(f"{id_prefix}#{c.head_start}", c.start, c.end, c.head_start, c.head_end, c.lemma),
+            *in_context(text, c.start, c.end),
+            *(c.is_target, c.reason, c.review, json.dumps(c.values), json.dumps(c.suggestions)),
+        )
+
+
+def stage_essays(job: Job, arrivals: Sequence[Arrival]) -> None:
     """Store essays that name their source, with their phrases if they have a text."""
-    records = [record for record, _ in batch]
-    writers = _writers(job.project, records)
+    writers = _writers(job.project, [arrival.record for arrival in arrivals])
     essays = Essay.objects.bulk_create(
         Essay(
             staged_by=job,
-            writer=writers[record.source, record.writer_id],
-            source=record.source,
-            given_id=record.essay_id,
-            proficiency=record.proficiency,
-            topic=record.topic,
-            metadata=record.metadata,
-            text_hash=text_hash(record.text),
-            word_count=len(record.text.split()),
-            target_count=sum(candidate.is_target for candidate in found.candidates) if found else 0,
+            writer_id=writers[a.record.source, a.record.writer_id],
+            source=a.record.source,
+            given_id=a.record.essay_id,
+            proficiency=a.record.proficiency,
+            topic=a.record.topic,
+            metadata=a.record.metadata,
+            text_hash=text_hash(a.record.text),
+            word_count=len(a.record.text.split()),
+            target_count=a.target_count,
+            sampled_until=a.sampled_until,
         )
-        for record, found in batch
+        for a in arrivals
     )
-    parsed = [(essay, record, found) for essay, (record, found) in zip(essays, batch, strict=True) if found]
+    store_texts([(essay, arrival) for essay, arrival in zip(essays, arrivals, strict=True) if arrival.parse])
+
+
+def store_texts(parsed: Sequence[tuple[Essay, Arrival]]) -> None:
     EssayText.objects.bulk_create(
-        EssayText(essay=essay, text=record.text, corrected=record.text_corrected)
-        for essay, record, _ in parsed
+        EssayText(
+            essay=essay,
+            text=a.record.text,
+            corrected=a.record.text_corrected,
+            corrections=a.record.corrections,
+        )
+        for essay, a in parsed
     )
     StoredParse.objects.bulk_create(
-        StoredParse(essay=essay, model_name=found.parse.model, data=found.parse.to_bytes())
-        for essay, _, found in parsed
+        StoredParse(essay=essay, model_name=arrival.model_name, data=arrival.parse)
+        for essay, arrival in parsed
     )
-    shared_ids = _ids_of_other_corpora(job, essays)
-    Phrase.objects.bulk_create(
-        phrase
-        for essay, record, found in parsed
-        for phrase in _phrases(essay, record.text, found, name_source=essay.given_id in shared_ids)
-    )
+    _insert_phrases([(essay.pk, *row) for essay, arrival in parsed for row in arrival.phrases])
 
 
-def _writers(project: Project, records: Sequence[EssayRecord]) -> dict[tuple[str, str], Writer]:
+def _insert_phrases(rows: Sequence[tuple[Any, ...]]) -> None:
+    """bulk_create would hold the write lock ten times as long."""
+    given = ("essay_id", *PHRASE_COLUMNS)
+    others = [f for f in Phrase._meta.fields if not f.primary_key and f.attname not in given]
+    defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in others)
+    columns = [*given, *(field.attname for field in others)]
+    quoted = connection.ops.quote_name
+    statement = (
+        f"INSERT INTO {quoted(Phrase._meta.db_table)} ({', '.join(map(quoted, columns))}) "
+        f"VALUES ({', '.join(['%s'] * len(columns))})"
+    )
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, [row + defaults for row in rows])
+
+
+def _writers(project: Project, records: Sequence[EssayRecord]) -> dict[tuple[str, str], int]:
     Writer.objects.bulk_create(
         [
             Writer(
@@ -71,54 +128,18 @@ def _writers(project: Project, records: Sequence[EssayRecord]) -> dict[tuple[str
         source__in={record.source for record in records},
         given_id__in={record.writer_id for record in records},
     )
-    writers = {(writer.source, writer.given_id): writer for writer in stored}
-    for record in records:
-        if (l1 := writers[record.source, record.writer_id].l1) != record.l1:
-            raise Refusal(
-                f"{record.place}: writer {record.writer_id} has the L1 “{record.l1}” here and “{l1}” "
-                f"elsewhere in the corpus “{record.source}”. Correct the L1 or the id.",
-                code="writer_has_two_l1s",
-            )
-    return writers
+    return {(source, given_id): pk for source, given_id, pk in stored.values_list("source", "given_id", "pk")}
 
 
-def _ids_of_other_corpora(job: Job, essays: Sequence[Essay]) -> set[str]:
-    ours = {(essay.source, essay.given_id) for essay in essays}
-    ids = {given_id for _, given_id in ours}
-    earlier = (job.project.essays.all() | job.staged_essays.all()).filter(given_id__in=ids)
-    sources: dict[str, set[str]] = {}
-    for source, given_id in earlier.values_list("source", "given_id"):
-        sources.setdefault(given_id, set()).add(source)
-    return {given_id for given_id, names in sources.items() if len(names) > 1}
+def publish_essays(job: Job) -> tuple[int, int]:
+    """Show the staged essays, except those that another import has added in the meantime.
 
-
-def _phrases(essay: Essay, text: str, found: "Extraction", *, name_source: bool) -> Iterator[Phrase]:
-    prefix = f"{essay.source}/{essay.given_id}" if name_source else essay.given_id
-    for candidate in found.candidates:
-        left, words, right = in_context(text, candidate.start, candidate.end)
-        yield Phrase(
-            essay=essay,
-            np_id=f"{prefix}#{candidate.head_start}",
-            start=candidate.start,
-            end=candidate.end,
-            head_start=candidate.head_start,
-            head_end=candidate.head_end,
-            lemma=candidate.lemma,
-            left=left,
-            words=words,
-            right=right,
-            is_target=candidate.is_target,
-            reason=candidate.reason,
-            review=candidate.review,
-            parsed=candidate.values,
-            suggested=candidate.suggestions,
-        )
-
-
-def publish_essays(job: Job) -> int:
-    """Show the staged essays, except those that another import has added in the meantime."""
+    Returns how many essays and targets that made.
+    """
     twin = job.project.essays.filter(source=OuterRef("source"), given_id=OuterRef("given_id"))
-    return job.staged_essays.exclude(Exists(twin)).update(project=job.project, staged_by=None)
+    fresh = job.staged_essays.exclude(Exists(twin))
+    targets = sum(fresh.values_list("target_count", flat=True))
+    return fresh.update(project=job.project, staged_by=None), targets
 
 
 def discard_staged(job: Job) -> None:

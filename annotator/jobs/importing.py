@@ -1,94 +1,145 @@
-"""From files to stored essays, phrases and codes. A failed import stores nothing."""
+"""From files to stored essays, phrases and codes.
 
-import os
-import tempfile
-from collections import defaultdict
+Everything is checked first. New essays are then stored out of sight, and what people can already see
+changes last, so a refused import stores nothing.
+"""
+
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import islice, tee
-from pathlib import Path
-from typing import TypeVar
+from dataclasses import dataclass
 
-from annotator.actions.coded_tables import store_codes
-from annotator.actions.staging import discard_staged, publish_essays, stage_essays
+from annotator.actions.coded_tables import CodePlan
+from annotator.actions.imports import delete_uploads
+from annotator.actions.late_texts import attach_text
+from annotator.actions.staging import Arrival, discard_staged, publish_essays, stage_essays
 from annotator.jobs.attempt import Attempt
-from annotator.jobs.intake import Intake
-from annotator.language.extraction import extract
-from annotator.models import Essay, Job
-from annotator.readers.records import CodedRecord
+from annotator.jobs.intake import Intake, input_files, open_intake
+from annotator.jobs.intake.sampling import chosen_essays, sampled_essays
+from annotator.jobs.intake.wording import counted
+from annotator.models import Job
+from annotator.readers.choices import Choices
 
-ESSAYS_PER_TRANSACTION = 20
-Item = TypeVar("Item")
+ESSAYS_PER_TRANSACTION = 200
+PHRASES_PER_TRANSACTION = 2_000
+
+
+@dataclass
+class Tally:
+    present: int = 0
+    texts: int = 0
+    codings: int = 0
+    decisions: int = 0
+
+    def add(self, plan: CodePlan) -> None:
+        self.codings += len(plan.codings)
+        self.decisions += len(plan.decisions)
+
+    def describe(self, essays: int, targets: int) -> str:
+        sentences = {
+            f"Added {counted(essays, 'essay')} with {counted(targets, 'target noun phrase')}.": essays,
+            f"Added the text of {counted(self.texts, 'coded essay')}.": self.texts,
+            f"Stored {counted(self.codings, 'coding')}.": self.codings,
+            f"Recorded edits to {counted(self.decisions, 'noun phrase')}.": self.decisions,
+        }
+        said = [sentence for sentence, count in sentences.items() if count] or [
+            "Nothing was added or changed."
+        ]
+        present = f"The project already had {counted(self.present, 'essay')}."
+        return " ".join(said + [present] * bool(self.present))
 
 
 def run(attempt: Attempt) -> None:
-    job = attempt.job
-    with _input_files(job) as paths:
-        attempt.progress(0, 0, "Checking the files")
-        intake = Intake(job, paths)
-        _stage(attempt, intake)
-        rows = _coded_rows(job, intake)
-    staged = [essay for essay in rows if essay.staged_by_id]
-    codings = 0
-    for number, batch in enumerate(_batches(staged)):
-        attempt.progress(number * ESSAYS_PER_TRANSACTION, len(staged), "Storing codes")
+    job, tally = attempt.job, Tally()
+    choices = Choices.from_data(job.arguments)
+    with input_files(job) as paths, open_intake(job.project, paths, choices, job) as intake:
+        intake.read(attempt.progress)
+        intake.check_new_rows()
+        # A first pass meets any refusal while nothing has changed yet.
+        changes_stored_essays = sum(map(bool, intake.code_plans("state = 'present'")))
+        gaining_text = _stage_essays(attempt, intake, tally)
+        _stage_codes(attempt, intake, tally)
+        _attach_texts(attempt, intake, gaining_text, tally)
+        states = "('present', 'gains_text')" if changes_stored_essays else "('gains_text')"
+        last = None
+        for plan in filter(None, intake.code_plans(f"state IN {states}")):
+            if last:
+                _apply(attempt, last, tally)
+            last = plan
         with attempt.writing():
-            codings += store_codes(job, {essay: rows.pop(essay) for essay in batch})
-    with attempt.writing():
-        for batch in _batches(rows):  # essays that people can already see change last, all together
-            codings += store_codes(job, {essay: rows[essay] for essay in batch})
-        targets = sum(job.staged_essays.values_list("target_count", flat=True))
-        essays = publish_essays(job)
-        sentences = [f"Added {essays:,} essays with {targets:,} target noun phrases."]
-        sentences += [f"Stored codes for {codings:,} noun phrases."] * bool(codings)
-        sentences += [f"{intake.present:,} essays were already in the project."] * bool(intake.present)
-        attempt.finish(" ".join(sentences), {"warnings": intake.warnings()})
+            if last:
+                _apply(attempt, last, tally)
+            attempt.finish(tally.describe(*publish_essays(job)), {"warnings": intake.problems()})
 
 
 def clean_up(job: Job) -> None:
     discard_staged(job)
-    job.uploads.all().delete()
 
 
-@contextmanager
-def _input_files(job: Job) -> Iterator[list[Path]]:
-    with tempfile.TemporaryDirectory(prefix="npcoder-") as folder:
-        paths = [Path(path) for path in job.arguments.get("paths", [])]
-        for upload in job.uploads.order_by("pk"):
-            paths.append(path := Path(folder, str(upload.pk), upload.name))
-            path.parent.mkdir()
-            with path.open("wb") as file:
-                file.writelines(upload.chunks.order_by("pk").values_list("data", flat=True).iterator(1))
-        yield paths
+def discard_inputs(job: Job) -> None:
+    delete_uploads(job.uploads.all())
 
 
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, ESSAYS_PER_TRANSACTION)):
-        yield batch
+def _stage_essays(attempt: Attempt, intake: Intake, tally: Tally) -> list[int]:
+    """Returns the chosen essays that the project has without their text."""
+    goal, gaining_text = intake.choices.sample, []
+    total = 0 if goal else intake.count("state = 'new'")
 
+    def arrivals() -> Iterator[Arrival]:
+        for chosen in sampled_essays(intake, goal) if goal else chosen_essays(intake, "state = 'new'"):
+            tally.present += chosen.state == "present"
+            if chosen.state == "gains_text":
+                gaining_text.append(chosen.number)
+            elif chosen.arrival:
+                yield chosen.arrival
 
-def _stage(attempt: Attempt, intake: Intake) -> None:
-    records, for_parser = tee(intake.unstaged_essays())
-    if intake.has_texts:
-        extractions = extract((record.text for record in for_parser), processes=os.cpu_count() or 1)
-        pairs = ((r, found if r.text else None) for r, found in zip(records, extractions, strict=True))
-    else:
-        pairs = ((record, None) for record in records)
-    done, message = attempt.job.staged_essays.count(), "Finding noun phrases"
-    attempt.progress(done, len(intake.new), message)
-    for batch in _batches(pairs):
+    done = 0
+    attempt.progress(done, total, "Finding noun phrases")
+    for batch in _batches(arrivals()):
         with attempt.writing():
             stage_essays(attempt.job, batch)
         done += len(batch)
-        attempt.progress(done, len(intake.new), message)
+        attempt.progress(done, total, "Finding noun phrases")
+    if not goal:
+        tally.present = intake.count("state = 'present'")
+        gaining_text += [
+            n for (n,) in intake.spool.execute("SELECT n FROM essays WHERE state = 'gains_text'")
+        ]
+    return gaining_text
 
 
-def _coded_rows(job: Job, intake: Intake) -> dict[Essay, list[CodedRecord]]:
-    by_key = defaultdict(list)
-    for key, record in intake.codes():
-        by_key[key].append(record)
-    if not by_key:
-        return {}
-    essays = (job.project.essays.all() | job.staged_essays.all()).order_by("pk")
-    return {essay: by_key[key] for essay in essays if (key := (essay.source, essay.given_id)) in by_key}
+def _batches(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
+    batch, phrases = [], 0
+    for arrival in arrivals:
+        batch.append(arrival)
+        phrases += len(arrival.phrases)
+        if len(batch) >= ESSAYS_PER_TRANSACTION or phrases >= PHRASES_PER_TRANSACTION:
+            yield batch
+            batch, phrases = [], 0
+    if batch:
+        yield batch
+
+
+def _stage_codes(attempt: Attempt, intake: Intake, tally: Tally) -> None:
+    if not intake.has_codes:
+        return
+    staged = attempt.job.staged_essays.values_list("pk", "given_id", "source").iterator()
+    intake.spool.executemany("UPDATE essays SET pk = ? WHERE id = ? AND source = ?", staged)
+    total = intake.spool.value("SELECT count(*) FROM rows")
+    for plan in intake.code_plans("state IN ('new', 'staged')"):
+        _apply(attempt, plan, tally)
+        attempt.progress(tally.codings, total, "Storing codes")
+
+
+def _attach_texts(attempt: Attempt, intake: Intake, numbers: list[int], tally: Tally) -> None:
+    for chosen in chosen_essays(intake, f"n IN ({', '.join(map(str, numbers))})") if numbers else ():
+        with attempt.writing():
+            essay = intake.spool.stored_essays([chosen.number]).get(chosen.number)
+            if essay and chosen.arrival and not essay.text_hash:
+                attach_text(essay, chosen.arrival, intake.project.scheme, by=attempt.job.created_by)
+                tally.texts += 1
+        attempt.progress(tally.texts, len(numbers), "Placing the coded phrases in their texts")
+
+
+def _apply(attempt: Attempt, plan: CodePlan, tally: Tally) -> None:
+    with attempt.writing():
+        plan.apply(by=attempt.job.created_by)
+    tally.add(plan)

@@ -93,6 +93,7 @@ class CodedTable(Reading):
                 key = (essay.source, essay.essay_id, coder)
                 phrases_so_far[key] += 1
                 np_id = f"{essay.essay_id}#{phrases_so_far[key]}"
+            values = self._values(row, place)
             yield CodedRecord(
                 essay=essay,
                 np_id=np_id,
@@ -103,7 +104,8 @@ class CodedTable(Reading):
                 left=row.get("left", ""),
                 phrase=row.get("phrase", ""),
                 right=row.get("right", ""),
-                values=self._values(row, place),
+                values=values,
+                empty_fields=tuple([field.id for field, _ in self._fields if field.id not in values]),
                 coder=coder,
                 has_own_id=bool(row.get("np_id", "").strip()),
                 status=row["status"].strip().lower() if self._is_export else "",

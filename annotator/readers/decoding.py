@@ -20,7 +20,10 @@ _MULTIBYTE = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "euc-jp", "gb18
 _SINGLE_BYTE = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "mac-roman")
 # A learner's English often shows an East Asian encoding in its quotation marks alone, which chardet takes
 # for accented letters unless it is told.
-_EAST_ASIAN_PUNCTUATION = re.compile(rb"(?<![\x80-\xff])(?:\x81[\x40-\x49\x65-\x6a]|\xa1[\xae-\xb1]|\xa3\xac)")
+_EAST_ASIAN_PUNCTUATION = re.compile(
+    rb"(?<![\x80-\xff])(?:\x81[\x40-\x49\x65-\x6a]|\xa1[\xae-\xb1]|\xa3\xac)"
+)
+_UTF8_QUOTE = re.compile(rb"\xe2\x80[\x98\x99\x9c\x9d]")
 
 
 def encoding_of(path: Path) -> str:
@@ -30,6 +33,8 @@ def encoding_of(path: Path) -> str:
         # Plain ASCII tells nothing, and in English essays the first other line may come megabytes in.
         lines = filterfalse(bytes.isascii, iter(partial(file.readline, _LONGEST_LINE), b""))
         sample = b"".join(islice(lines, _LINES_EXAMINED))
+    if utf8_quote := _UTF8_QUOTE.search(sample):  # one damaged byte must not garble all the rest
+        sample = sample[:3] if sample.startswith(codecs.BOM_UTF8) else utf8_quote[0]
     is_east_asian = _EAST_ASIAN_PUNCTUATION.search(sample)
     found = chardet.detect(
         b"".join(re.findall(rb"[\x80-\xff].?", sample, re.DOTALL)) if is_east_asian else sample,

@@ -42,6 +42,7 @@ class CodedRecord:
     phrase: str = ""
     right: str = ""
     values: dict[str, str] = field(default_factory=dict)  # field id: level id, without the empty cells
+    empty_fields: tuple[str, ...] = ()  # those that the table has a column for
     coder: str = ""
     note: str = ""
     has_own_id: bool = False  # the table gave `np_id`

@@ -1,0 +1,85 @@
+"""Parses the chosen essays: all of them, or a seeded sample with about as many noun phrases for each L1."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import repeat, tee
+from typing import NamedTuple
+
+from annotator.actions.staging import Arrival, prepare
+from annotator.jobs.intake import Intake
+from annotator.language.extraction import Extraction, extract
+from annotator.readers.records import EssayRecord
+
+MOST_PROCESSES = 8  # each holds its own copy of the model
+PHRASES_WORTH_PROCESSES = 15_000  # processes read far ahead, which a small sample would waste
+
+Row = tuple[int, str, str, int]  # the start of a Chosen
+
+
+class Chosen(NamedTuple):
+    number: int
+    state: str
+    l1: str
+    targets: int
+    arrival: Arrival | None  # None if it is already stored
+
+
+def chosen_essays(intake: Intake, condition: str = "1") -> Iterator[Chosen]:
+    rows = intake.spool.execute(f"SELECT n, state, l1, targets FROM essays WHERE {condition} ORDER BY n")
+    return _parsed(intake, rows, processes=_cores())
+
+
+def sampled_essays(intake: Intake, goal: int) -> Iterator[Chosen]:
+    """Essays that the project has take their place in the draw, so the same seed adds nothing twice."""
+    totals: Counter[str] = Counter()
+    unfilled = {l1 for (l1,) in intake.spool.execute("SELECT DISTINCT l1 FROM essays")}
+    order = "SELECT n, state, l1, targets FROM essays ORDER BY draw(?, id || digest), n"
+    wanted = (row for row in intake.spool.execute(order, (intake.choices.seed,)) if row[2] in unfilled)
+    processes = _cores() if goal * len(unfilled) >= PHRASES_WORTH_PROCESSES else 1
+    for chosen in _parsed(intake, wanted, processes):
+        if chosen.l1 not in unfilled:
+            continue
+        before, after = totals[chosen.l1], totals[chosen.l1] + chosen.targets
+        if not before or after - goal <= goal - before:
+            totals[chosen.l1] = after
+            yield chosen
+        if after >= goal:
+            unfilled.remove(chosen.l1)
+    for l1 in sorted(unfilled):
+        message = f"all its essays together have {totals[l1]:,} noun phrases, short of {goal:,}."
+        intake.warn(l1 or "No L1", message)
+
+
+def _cores() -> int:
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(available or 1, MOST_PROCESSES)
+
+
+def _parsed(intake: Intake, rows: Iterable[Row], processes: int) -> Iterator[Chosen]:
+    def with_record(row: Row) -> tuple[Row, EssayRecord | None]:
+        return row, intake.essay(row[0]) if row[1] in ("new", "gains_text") else None
+
+    entries: Iterable[tuple[Row, EssayRecord | None]] = map(with_record, rows)
+    extractions: Iterable[Extraction | None] = repeat(None)
+    if intake.count("digest != '' AND state IN ('new', 'gains_text')"):
+        entries, ahead = tee(entries)
+        extractions = extract((record.text if record else "" for _, record in ahead), processes=processes)
+    for extraction, ((number, state, l1, targets), record) in zip(extractions, entries, strict=False):
+        arrival = Arrival(record) if record else None
+        if record and record.text and extraction:
+            arrival = prepare(
+                record, extraction, id_prefix=_id_prefix(intake, record), cap=intake.choices.cap
+            )
+        yield Chosen(number, state, l1, arrival.target_count if arrival else targets, arrival)
+
+
+def _id_prefix(intake: Intake, essay: EssayRecord) -> str:
+    """Phrase ids name the corpus only where two corpora share an essay id."""
+    is_shared = intake.spool.value(
+        "SELECT 1 FROM stored WHERE id = ?1 AND source != ?2 UNION ALL "
+        "SELECT 1 FROM essays WHERE id = ?1 AND source != ?2",
+        essay.essay_id,
+        essay.source,
+    )
+    return f"{essay.source}/{essay.essay_id}" if is_shared else essay.essay_id
