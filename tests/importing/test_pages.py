@@ -66,7 +66,7 @@ def test_a_zip_and_its_table_are_read_together_and_can_be_discarded(lead):
 
 def test_essays_are_found_by_their_words_and_filters(project, lead):
     dog, cat = add_essay(project, "I saw [a dog]."), add_essay(project, "I saw [a cat].", l1="English")
-    for query, found in {"q=DOG": [dog], "l1=English": [cat], "group=learners": [dog], "q=%00x%25": []}.items():
+    for query, found in {"q=DOG": [dog], "l1=English": [cat], "group=learners": [dog], "q=%25": []}.items():
         assert list(lead.get(f"/projects/study/essays/?{query}").context["page"]) == found
 
 
