@@ -57,6 +57,7 @@ class Migration(migrations.Migration):
                 ("text_hash", models.CharField(blank=True, max_length=64)),
                 ("word_count", models.PositiveIntegerField(default=0)),
                 ("target_count", models.PositiveIntegerField(default=0)),
+                ("sampled_until", models.PositiveIntegerField(null=True)),
                 ("in_reliability_sample", models.BooleanField(default=False)),
                 ("is_answer_key", models.BooleanField(default=False)),
             ],
@@ -215,6 +216,7 @@ class Migration(migrations.Migration):
                 ),
                 ("text", models.TextField()),
                 ("corrected", models.TextField(blank=True)),
+                ("corrections", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -742,12 +744,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "job",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="uploads",
                         to="annotator.job",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="annotator.project",
                     ),
                 ),
             ],
