@@ -1,6 +1,6 @@
 """What a report is made of. Every string is plain text, never markup."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -48,6 +48,7 @@ class Table:
     note: str = ""
     name: str = ""  # of the downloaded files; the default comes from the caption
     collapsed: bool | None = None  # the default collapses long tables
+    links: Mapping[str, Sequence[str]] = field(default_factory=dict)  # column: each row's query; see links.js
 
     @property
     def shown_headings(self) -> list[str]:
@@ -76,6 +77,7 @@ class Chart:
     caption: str
     note: str = ""
     name: str = ""
+    links: Sequence[str] = ()  # each row's query; see links.js
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ class Quotation:
     phrase: str
     right: str
     detail: str = ""
+    link: str = ""  # a query; see links.js
 
 
 @dataclass(frozen=True)
@@ -107,3 +110,10 @@ class Report:
     banner: str = ""  # a caveat that stays in view and prints on every page
     sections: Sequence[Section] = ()
     subtitle: str = ""
+
+
+def walk(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield block
+        if isinstance(block, Section):
+            yield from walk(block.blocks)

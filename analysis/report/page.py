@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -13,7 +13,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from analysis.report import vega
-from analysis.report.blocks import Block, Chart, Report, Section, Table
+from analysis.report.blocks import Chart, Quotations, Report, Table, walk
 from analysis.spreadsheets import write_frame
 
 MAX_OPEN_ROWS = 16
@@ -23,15 +23,19 @@ _NOTHING_ALLOWED = "default-src 'none'; base-uri 'none'; form-action 'none'"
 _OWN_POLICY = re.compile(r'<meta http-equiv="Content-Security-Policy" content="([\w \'+/=;:-]+)">', re.ASCII)
 
 
-def render(report: Report) -> str:
-    blocks = list(_walk(report.sections))
+def render(report: Report, attachments: Mapping[str, bytes] | None = None) -> str:
+    """`attachments` are files, by name, that the page carries inside and offers under its title."""
+    blocks = list(walk(report.sections))
     has_charts = any(isinstance(block, Chart) for block in blocks)
     scripts = [vega.javascript(), _asset("charts.js")] if has_charts else []
+    if any(map(_has_links, blocks)):
+        scripts.insert(0, _asset("links.js"))
     style = _asset("report.css")
     script_sources = " ".join(map(_hash_source, scripts)) or "'none'"
     allowed = f"img-src data:; style-src {_hash_source(style)}; script-src {script_sources}"
     return _template().render(
         report=report,
+        attachments={name: b64encode(content).decode() for name, content in (attachments or {}).items()},
         style=style,
         scripts=scripts,
         policy=f"{_NOTHING_ALLOWED}; {allowed}",
@@ -46,11 +50,10 @@ def content_security_policy(html: str) -> str:
     return f"{found[1] if found else _NOTHING_ALLOWED}; frame-ancestors 'self'"
 
 
-def _walk(blocks: Iterable[Block]) -> Iterator[Block]:
-    for block in blocks:
-        yield block
-        if isinstance(block, Section):
-            yield from _walk(block.blocks)
+def _has_links(block: object) -> bool:
+    if isinstance(block, Quotations):
+        return any(item.link for item in block.items)
+    return isinstance(block, Table | Chart) and bool(block.links)
 
 
 def _asset(name: str) -> str:
@@ -84,6 +87,7 @@ def _template() -> Template:
     environment.filters.update(
         kind=lambda block: type(block).__name__,
         file_stem=_file_stem,
+        links_in=lambda column, table: table.links.get(column),
         csv_address=_csv_address,
         complete_spec=vega.complete_spec,
     )

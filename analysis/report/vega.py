@@ -52,6 +52,8 @@ def complete_spec(chart: Chart) -> dict[str, Any]:
     data = chart.data.set_axis([aliases.get(name, name) for name in names], axis="columns")
     records = json.loads(data.to_json(orient="records", date_format="iso", double_precision=15))
     values = [{name: _unreserved(value) for name, value in record.items()} for record in records]
+    for value, query in zip(values, chart.links, strict=False):
+        value["_query"] = query
     return {**_defused(chart.spec, aliases), "data": {"values": values}}
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 from lxml import etree
@@ -128,3 +130,25 @@ def test_text_stays_text_in_every_block(page, show):
     )
     assert page.locator("body").text_content().count(text) == 18
     expect(page.locator("img, script")).to_have_count(0)
+
+
+def test_links_lead_somewhere_only_inside_a_frame_that_names_an_address(page):
+    blocks = [replace(bars(), links=["form=DA", "form=IA"]), Table(COUNTS, "Forms", links={"n": ["", "n=5"]})]
+    pages = {
+        ADDRESS: render(Report("Report", "", [Section("Results", blocks)]), {"tables.xlsx": b"cells"}),
+        "http://127.0.0.1/": '<iframe src="report.html" data-links="/rows" width=900 height=700></iframe>',
+    }
+    page.route(
+        "**/*", lambda route: route.fulfill(body=pages.get(route.request.url, ""), content_type="text/html")
+    )
+    page.goto(ADDRESS)
+    expect(page.locator(".chart")).to_have_attribute("data-state", "drawn")
+    expect(page.locator("td a")).to_have_count(0)
+    with page.expect_download() as download:
+        page.get_by_text("tables.xlsx").click()
+    assert download.value.path().read_bytes() == b"cells"
+
+    for target, query in ((".mark-rect.role-mark path", "form=IA"), ("td a", "n=5")):
+        page.goto("http://127.0.0.1/")
+        page.frame_locator("iframe").locator(target).last.click()
+        expect(page).to_have_url(f"http://127.0.0.1/rows?{query}")

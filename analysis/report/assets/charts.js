@@ -65,13 +65,21 @@ function embed(figure, container, { width, ink, background }) {
   });
 }
 
+function followLinks(view, plot) {
+  view.addEventListener("pointermove", (_event, item) => plot.classList.toggle("on-link", Boolean(item?.datum?._query)));
+  view.addEventListener("click", (_event, item) => {
+    if (item?.datum?._query) top.location.assign(`${document.documentElement.dataset.links}?${item.datum._query}`);
+  });
+}
+
 async function draw(figure) {
   if (figure.dataset.state) return;
   figure.dataset.state = "drawing";
   const plot = figure.querySelector(".plot");
   try {
     const width = Math.min(plot.clientWidth, MAX_WIDTH);
-    await embed(figure, plot, { width, ink: "currentColor", background: "transparent" });
+    const { view } = await embed(figure, plot, { width, ink: "currentColor", background: "transparent" });
+    if (document.documentElement.dataset.links) followLinks(view, plot);
     figure.dataset.state = "drawn";
   } catch (error) {
     plot.textContent = "This chart could not be drawn. Its data are in the CSV download.";
