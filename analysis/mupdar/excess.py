@@ -4,18 +4,19 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from analysis.mupdar.calibration import MIN_EXPECTED, MIN_ROWS, Calibration
 from analysis.mupdar.multinomial import one_hot
-from analysis.mupdar.numerics import holm, ratio, summing, t_p_value
+from analysis.mupdar.numerics import ALPHA, holm, ratio, summing, t_p_value
 from analysis.mupdar.r1 import R1
 from analysis.mupdar.sample import Sample
 
-MIN_ROWS = 30
-MIN_EXPECTED = 5  # uses, and non-uses
+DOUBTFUL_SHARE = 1 / 3  # of an excess; if natives would show this much of it too, it is no evidence
 
 
-def excess_use(r1: R1, natives: Sample, learners: Sample, p: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
+def excess_use(r1: R1, natives: Sample, learners: Sample, p: np.ndarray) -> dict[str, pd.DataFrame]:
     """The cells of every predictor, and each group as a whole; each table is one family of tests."""
-    cells = _Cells(r1, learners, p)
+    calibration = Calibration(r1, natives)
+    cells = _Cells(r1, calibration, learners, p)
     tables = []
     for variable, in_natives in zip(learners.predictors, natives.predictors, strict=True):
         table = cells.table(variable.codes, known=in_natives.counts() > 0)
@@ -26,18 +27,17 @@ def excess_use(r1: R1, natives: Sample, learners: Sample, p: np.ndarray) -> tupl
     overall = cells.table(np.zeros(len(learners), dtype=int), known=np.array([True])).drop(columns="level")
     for table in (by_level, overall):
         table["p_adjusted"] = holm(table["p"].to_numpy())
-    return by_level, overall
+    return {"excess_use": by_level, "excess_use_overall": overall, "r1_calibration": calibration.table()}
 
 
 class _Cells:
-    def __init__(self, r1: R1, learners: Sample, p: np.ndarray) -> None:
+    def __init__(self, r1: R1, calibration: Calibration, learners: Sample, p: np.ndarray) -> None:
         self.learners, self.p = learners, p
         self.used = np.eye(p.shape[1])[learners.outcome.codes]
         self.x = one_hot(learners.predictors)
         self.covariance = r1.influence.T @ r1.influence
-        basis = r1.model.basis
-        # How each row's probability of a form moves with its linear predictors: forms × basis × rows.
-        self.slopes = p.T[:, None, :] * (basis[:, :, None] - (p @ basis).T)
+        self.slopes = r1.model.slopes(p)
+        self.calibration, self.pairs = calibration, calibration.features(learners)
 
     def table(self, levels: np.ndarray, known: np.ndarray) -> pd.DataFrame:
         group, forms = self.learners.group, self.learners.outcome.levels
@@ -70,6 +70,8 @@ class _Cells:
         )
         df = np.where(writers > 1, writers - 1, np.nan)
         margin = np.where(untested == "", special.stdtrit(df, 0.975) * se, np.nan)
+        native_excess, native_p = self.calibration.native_excess((total @ self.pairs).toarray() / n)
+        shared = (native_p < ALPHA) & (native_excess * excess >= DOUBTFUL_SHARE * excess**2)
         columns = {
             "level": level[:, None],
             "l1": group.named(group_code)[:, None],
@@ -85,5 +87,8 @@ class _Cells:
             "lower": excess - margin,
             "upper": excess + margin,
             "untested": untested,
+            "native_excess": np.where(untested == "", native_excess, np.nan),
+            "native_p": np.where(untested == "", native_p, np.nan),
+            "miscalibrated": np.where(untested == "", np.where(shared, "yes", "no"), ""),
         }
         return pd.DataFrame({name: np.broadcast_to(v, se.shape).ravel() for name, v in columns.items()})

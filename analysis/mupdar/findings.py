@@ -1,20 +1,25 @@
 """What a run found, in figures and plain sentences."""
 
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from analysis.mupdar.design import Design
+from analysis.mupdar.numerics import ALPHA
 from analysis.mupdar.r1 import TRUSTED_C
 from analysis.mupdar.sample import Sample
-from analysis.mupdar.wording import counted
+from analysis.mupdar.wording import counted, listed
 
-ALPHA = 0.05
-MAX_CELL_FINDINGS = 8
+MAX_GROUP_FINDINGS = 12
+_EXCESS_TABLES = ("excess_use", "excess_use_overall")
+Tables = dict[str, pd.DataFrame]
+Cell = dict[Any, Any]
 
 
 def summarise(
-    design: Design, tables: dict[str, pd.DataFrame], natives: Sample, learners: Sample, notes: list[str]
+    design: Design, tables: Tables, natives: Sample, learners: Sample, expected: np.ndarray, notes: list[str]
 ) -> dict[str, Any]:
     r1, predictions = tables["r1_fit"].iloc[0], tables["predictions"]
     summary = {
@@ -32,13 +37,18 @@ def summarise(
         "r1_c": float(r1["c"]),
         "native_match": float(tables["match_rates"]["match"].iloc[0]),
         "learner_match": float((predictions["form"] == predictions["predicted"]).mean()),
+        "tests": int(tables["excess_use"]["p"].count()),
+        "differences": len(established(tables["excess_use"])),
     }
     findings = [
-        *_match_findings(summary, tables["match_rates"]),
-        *_overall_findings(design, tables["excess_use_overall"]),
-        *_cell_findings(design, tables["excess_use"]),
+        f"Learners wrote the form that the native model (R1) expects in {summary['learner_match']:.0%} of "
+        f"{design.counted(len(learners))}. Natives do so in {summary['native_match']:.0%}, and that, not "
+        "100%, is the yardstick.",
+        *_group_findings(design, tables, learners, expected),
+        *_correction_findings(tables),
+        *_course_findings(design, tables),
     ]
-    return {**summary, "findings": findings, "notes": notes}
+    return {**summary, "warnings": list(_warnings(design, tables)), "findings": findings, "notes": notes}
 
 
 def significant(excess: pd.DataFrame) -> pd.DataFrame:
@@ -47,65 +57,138 @@ def significant(excess: pd.DataFrame) -> pd.DataFrame:
     return cells.sort_values("excess", key=lambda column: -column.abs().round(9), kind="stable")
 
 
-def context_label(design: Design, predictor: str, level: str) -> str:
-    return f"{design.label(predictor)}: {design.level_label(predictor, level)}"
+def established(excess: pd.DataFrame) -> pd.DataFrame:
+    """The significant cells that R1's own errors do not explain."""
+    return significant(excess[excess["miscalibrated"] != "yes"])
 
 
-def _match_findings(summary: dict[str, Any], rates: pd.DataFrame) -> list[str]:
-    findings = [
-        f"Learners wrote the form that the native model (R1) expects in {summary['learner_match']:.0%} of "
-        f"{summary['learner_rows']:,} cases. Natives themselves did so in {summary['native_match']:.0%} of "
-        f"{summary['native_rows']:,}, on rows that the model had not seen: that, not 100%, is the yardstick."
-    ]
-    if summary["r1_c"] < TRUSTED_C:
-        findings.append(
-            f"R1 predicts natives poorly (C = {summary['r1_c']:.3f}, under {TRUSTED_C}). Treat everything "
-            "below with caution."
+def _warnings(design: Design, tables: Tables) -> Iterator[str]:
+    if (c := tables["r1_fit"]["c"].iloc[0]) < TRUSTED_C:
+        yield (
+            f"R1 tells the natives’ choices apart poorly (C = {c:.3f}, under {TRUSTED_C}), so the results "
+            "that rest on it are not to be trusted. Check the codes, or add predictors."
         )
-    groups = rates.iloc[1:].dropna(subset="se").sort_values("match")
-    if len(groups) > 1:
-        low, high = (
-            f"{row['match']:.0%} ({row['l1']}, {counted(row['n'], 'case')})"
-            for row in groups.iloc[[0, -1]].to_dict("records")
+    doubtful = sum(len(significant(tables[n])) - len(established(tables[n])) for n in _EXCESS_TABLES)
+    misfits = significant(tables["r1_calibration"])
+    if not doubtful and misfits.empty:
+        return
+    text = "R1 is miscalibrated on natives, who follow a combination of contexts that it lacks."
+    for cell in misfits.head(1).to_dict("records"):
+        first = design.context_label(cell["predictor"], cell["level"])
+        second = design.context_label(cell["second_predictor"], cell["second_level"])
+        text += (
+            f" With “{first}” and “{second}” they write {design.form_label(cell['form'])} "
+            f"{cell['observed']:.0%} of the time, where R1 expects {cell['expected']:.0%}."
         )
-        findings.append(f"Among learner groups the match rate runs from {low} to {high}.")
-    return findings
+    if doubtful:
+        yield (
+            f"{text} That may account for {counted(doubtful, 'apparent difference')} between learners and "
+            "natives. An excess there proves nothing, so it is marked “?” and is not among the findings."
+        )
+    else:
+        yield f"{text} This explains none of the findings, but makes single predictions less reliable."
 
 
-def _overall_findings(design: Design, overall: pd.DataFrame) -> list[str]:
-    findings = []
-    for group, cells in significant(overall).groupby("l1", sort=True):
-        habits = [
-            f"{_verb(cell)} {design.level_label(design.outcome, cell['form'])} "
-            f"at {cell['observed']:.1%} against {cell['expected']:.1%} expected"
-            for cell in cells.to_dict("records")
-        ]
-        findings.append(f"Over all contexts, {group} writers {', and '.join(habits)}.")
-    return findings
+def _group_findings(design: Design, tables: Tables, learners: Sample, expected: np.ndarray) -> Iterator[str]:
+    """One item per group that differs, the largest difference first; then the rest in one breath."""
+    cells, overall = (established(tables[name]) for name in _EXCESS_TABLES)
+    differing = list(dict.fromkeys([*overall["l1"], *cells["l1"]]))
+    errors = np.eye(expected.shape[1])[learners.outcome.codes] - expected
+    for group in differing[:MAX_GROUP_FINDINGS]:
+        habits = overall[overall["l1"] == group].to_dict("records")
+        contexts = _distinct_contexts(cells[cells["l1"] == group], habits, learners, errors)
+        yield _group_finding(design, group, habits, contexts[: 2 if len(differing) <= 3 else 1])
+    if more := differing[MAX_GROUP_FINDINGS:]:
+        yield f"{listed(more)} writers differ from natives too; the charts show how."
+    tested = set(tables["excess_use_overall"].dropna(subset="p")["l1"])
+    if alike := sorted(tested - set(differing)):
+        yield (
+            f"{listed(alike)} writers show no clear difference from natives. Small differences need more "
+            "data, so this does not show that there are none."
+        )
+    if small := sorted(set(learners.group.levels) - tested - set(differing)):
+        yield f"Too few {design.units} or writers for a test: {listed(small)}."
 
 
-def _cell_findings(design: Design, excess: pd.DataFrame) -> list[str]:
-    tested, cells = int(excess["p"].count()), significant(excess)
-    if not tested:
-        return ["No context has enough cases and writers for a test of overuse or underuse."]
-    if cells.empty:
-        return [
-            "No single context shows overuse or underuse that survives adjustment for "
-            f"{counted(tested, 'test')}. That does not show that learners and natives are alike: small "
-            "differences need more data."
-        ]
-    # Overuse of one form is underuse of another, so a context gets one sentence. Groups take turns.
-    distinct = cells.drop_duplicates(["l1", "predictor", "level"])
-    turns = distinct.assign(turn=distinct.groupby("l1").cumcount()).sort_values("turn", kind="stable")
-    sentences = [
-        f"{cell['l1']} writers {_verb(cell)} {design.level_label(design.outcome, cell['form'])} in the "
-        f"context “{context_label(design, cell['predictor'], cell['level'])}”: {cell['observed']:.0%} of "
-        f"{cell['n']:,} cases, where natives would use it in {cell['expected']:.0%}."
-        for cell in turns.head(MAX_CELL_FINDINGS).to_dict("records")
+def _distinct_contexts(
+    cells: pd.DataFrame, habits: list[Cell], learners: Sample, errors: np.ndarray
+) -> list[Cell]:
+    """Contexts overlap, so one counts only if its excess holds outside those already named, and it is
+    more than the group's habit everywhere."""
+    predictors = {variable.name: variable for variable in learners.predictors}
+    everywhere = {habit["form"]: habit["excess"] for habit in habits}
+    # A large excess in a small cell is partly luck, so cells rank by the near end of their interval.
+    surest = np.argsort(
+        -np.minimum(cells["lower"].abs(), cells["upper"].abs()).round(9).to_numpy(), kind="stable"
+    )
+    named = np.zeros(len(learners), dtype=bool)
+    chosen: list[Cell] = []
+    for cell in cells.iloc[surest].to_dict("records"):
+        variable, form = predictors[cell["predictor"]], learners.outcome.levels.index(cell["form"])
+        fresh = ~named & (variable.codes == variable.levels.index(cell["level"]))
+        fresh &= learners.group.codes == learners.group.levels.index(cell["l1"])
+        stands_out = everywhere.get(cell["form"], 0) / cell["excess"] < 2 / 3
+        if stands_out and errors[fresh, form].sum() / (cell["n"] * cell["excess"]) > 1 / 2:
+            chosen.append(cell)
+            named |= fresh
+            if len(chosen) == 2:
+                break
+    return chosen
+
+
+def _group_finding(design: Design, group: str, habits: list[Cell], contexts: list[Cell]) -> str:
+    sentences, spelled_out = [], set()
+
+    def habit(cell: Cell) -> str:
+        form = cell["form"] if cell["form"] in spelled_out else design.form_label(cell["form"])
+        spelled_out.add(cell["form"])
+        return f"{'overuse' if cell['excess'] > 0 else 'underuse'} {form}"
+
+    def shares(cell: Cell) -> str:
+        digits = 0 if abs(cell["excess"]) >= 0.02 else 1
+        return f"{cell['observed']:.{digits}%} against {cell['expected']:.{digits}%}"
+
+    if habits:
+        # Overuse of one form is underuse of others, so only the largest gets figures.
+        lead, *others = habits
+        sentences.append(f"{group} writers {habit(lead)}: {shares(lead)} expected.")
+        if others:
+            sentences[0] = f"{sentences[0][:-1]}. They {listed([habit(cell) for cell in others])}."
+    for cell in contexts:
+        where = f"with “{design.context_label(cell['predictor'], cell['level'])}”"
+        if not sentences:
+            sentences.append(f"{group} writers {habit(cell)} {where}: {shares(cell)} expected.")
+        else:
+            sentences.append(f"W{where[1:]} they {habit(cell)} markedly: {shares(cell)}.")
+    return " ".join(sentences)
+
+
+def _correction_findings(tables: Tables) -> Iterator[str]:
+    for row in tables.get("corrections", pd.DataFrame()).head(1).to_dict("records"):
+        rates = (
+            f"R1 matches {row['match_corrected']:.1%} of the teachers’ forms and {row['match_written']:.1%} "
+            f"of the learners’, in {counted(row['essays'], 'corrected essay')}"
+        )
+        if not row["p"] < ALPHA:
+            yield f"{rates}: no clear difference."
+        elif row["gained"] > row["lost"]:
+            yield f"{rates}, which supports R1 as a standard."
+        else:
+            yield f"{rates}. Teachers correct away from R1, which speaks against it as a standard."
+
+
+def _course_findings(design: Design, tables: Tables) -> Iterator[str]:
+    if "course_changes" not in tables or not design.course:
+        return
+    changes, over = tables["course_changes"], design.label(design.course)
+    clear = changes[changes["p_adjusted"] < ALPHA].sort_values("p")
+    trends = [
+        f"{row['l1']} writers’ {'sensitivity to' if row['measure'] == 'd_prime' else 'reluctance to use'} "
+        f"{row['form']} {'rises' if row['change'] > 0 else 'falls'}"
+        for row in clear.to_dict("records")
     ]
-    count = f"Of {counted(tested, 'test')} of a form in a context, {len(cells):,} "
-    return [*sentences, count + f"{'shows' if len(cells) == 1 else 'show'} a difference after adjustment."]
-
-
-def _verb(cell: dict) -> str:
-    return "overuse" if cell["excess"] > 0 else "underuse"
+    yield (
+        f"As “{over}” goes up, {listed(trends, limit=3)}."
+        if trends
+        else f"Neither sensitivity (d′) nor bias (C) changes clearly with “{over}”."
+    )

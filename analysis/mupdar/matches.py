@@ -10,9 +10,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from analysis.mupdar.numerics import holm, ratio, t_p_value, z_p_value
+from analysis.mupdar.numerics import holm, ratio, t_p_value, two_proportions_z, z_p_value
 from analysis.mupdar.sample import Sample
 from analysis.mupdar.variables import Variable
+
+CLEAR_MARGIN = 0.2  # with two forms, the middle ground then runs from 40% to 60%
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,27 @@ def match_tables(data: Choices) -> dict[str, pd.DataFrame]:
     return tables
 
 
+def acceptable_forms(p: np.ndarray) -> np.ndarray:
+    """Per row, the most probable form and those nearly as probable."""
+    return p > p.max(axis=1, keepdims=True) - CLEAR_MARGIN
+
+
+def middle_ground(data: Choices, p: np.ndarray) -> pd.DataFrame:
+    """Match rates that hold no one to R1's favourite where it has no clear one (Gries & Deshors 2020)."""
+    acceptable, group = acceptable_forms(p), data.group.codes
+    clear, fine = acceptable.sum(axis=1) == 1, acceptable[np.arange(len(p)), data.written.codes]
+    n, n_clear = np.bincount(group), np.bincount(group, clear)
+    columns = {
+        "l1": data.group.levels,
+        "n": n,
+        "open": 1 - n_clear / n,
+        "match": np.bincount(group, data.written.codes == data.predicted) / n,
+        "match_clear": ratio(np.bincount(group, clear & fine), n_clear),
+        "acceptable": np.bincount(group, fine) / n,
+    }
+    return pd.DataFrame(columns)
+
+
 def precision_recall(counts: np.ndarray) -> dict[str, np.ndarray]:
     hits, written, predicted = _margins(counts)
     return {
@@ -106,8 +129,7 @@ def compare_rates(rates: pd.DataFrame) -> pd.DataFrame:
     a, b = np.triu_indices(len(rates), 1)
     name, n, rate, se, df = (rates[column].to_numpy() for column in ("l1", "n", "match", "se", "df"))
     difference = rate[a] - rate[b]
-    pooled = (rate[a] * n[a] + rate[b] * n[b]) / (n[a] + n[b])
-    z = ratio(difference, np.sqrt(pooled * (1 - pooled) * (1 / n[a] + 1 / n[b])))
+    z = two_proportions_z(rate[a], n[a], rate[b], n[b])
     variance = se[a] ** 2 + se[b] ** 2
     welch_df = ratio(variance**2, se[a] ** 4 / df[a] + se[b] ** 4 / df[b])
     p = t_p_value(ratio(difference, np.sqrt(variance)), welch_df)

@@ -74,11 +74,13 @@ class MixedModel:
         """The coefficients' covariance over the residual variance."""
         return linalg.cho_solve((self.factor, True), np.eye(self.rank))
 
-    def figures(self) -> dict[str, float]:
-        sums = self.sums
+    @property
+    def deviance(self) -> float:
         deviance = self.dof * (1 + np.log(2 * np.pi * self.variance)) - np.log(self.damping).sum()
-        if self.reml:
-            deviance += 2 * np.log(self.factor.diagonal()).sum()
+        return deviance + 2 * np.log(self.factor.diagonal()).sum() if self.reml else deviance
+
+    def figures(self) -> dict[str, float]:
+        sums, deviance = self.sums, self.deviance
         has_writers = len(sums.writer_n) > 0
         parameters = self.rank + 1 + has_writers
         fixed = (self.beta @ sums.xx @ self.beta - (sums.x_total @ self.beta) ** 2 / sums.n) / (sums.n - 1)

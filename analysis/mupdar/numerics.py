@@ -5,7 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse, special
 
+ALPHA = 0.05
 MAX_VARIANCE = 1e6
+SEPARATED_SE = 100  # log-odds; a coefficient this uncertain is on its way to infinity
 
 
 class NotEstimable(Exception):
@@ -28,6 +30,11 @@ def t_p_value(t: np.ndarray, df: np.ndarray) -> np.ndarray:
 
 def z_p_value(z: np.ndarray) -> np.ndarray:
     return 2 * special.ndtr(-np.abs(z))
+
+
+def two_proportions_z(first: np.ndarray, n: np.ndarray, second: np.ndarray, m: np.ndarray) -> np.ndarray:
+    pooled = (first * n + second * m) / (n + m)
+    return ratio(first - second, np.sqrt(pooled * (1 - pooled) * (1 / n + 1 / m)))
 
 
 def holm(p: np.ndarray) -> np.ndarray:

@@ -6,14 +6,14 @@ from scipy import sparse
 
 from analysis.mupdar.logistic import LogisticMixedModel
 from analysis.mupdar.mixed import MixedModel, Satterthwaite, Sums, fit_mixed
-from analysis.mupdar.numerics import NotEstimable, summing, z_p_value
+from analysis.mupdar.numerics import SEPARATED_SE, NotEstimable, summing, z_p_value
+from analysis.mupdar.replication import equal_weights, type3_hypotheses
 from analysis.mupdar.sample import Sample
 from analysis.mupdar.terms import Layout, Span, Term, independent_columns
 from analysis.mupdar.variables import Variable
 from analysis.mupdar.wording import counted, listed
 
 MAX_COLUMNS = 5000
-SEPARATED_SE = 100  # log-odds; a coefficient this uncertain is on its way to infinity
 FIGURES = "rank loglik aic bic r2_marginal r2_conditional var_writer var_residual"
 # Each table's columns, so that a model that cannot be fitted still leaves its files.
 COLUMNS = {
@@ -24,16 +24,25 @@ COLUMNS = {
     "r2_tests": "term num_df den_df f p",
     "r2_means": "predictor level l1 form n raw_mean mean se df lower upper",
     "r2_contrasts": "predictor level reference l1 form estimate se df p lower upper p_bonferroni",
+    "r2_tests_type2": "term num_df den_df f p",
+    "r2_equal_means": "predictor level l1 form n mean se df lower upper",
     "approach1_fit": "n rank loglik aic var_writer",
     "approach1_coefficients": "term estimate se p",
 }
+THESIS_ONLY = ("r2_tests_type2", "r2_equal_means")
+OF_ONE_MODEL = ("r2_fit", "r2_coefficients", "r2_tests", "r2_means", "r2_contrasts")
 Tables = dict[str, pd.DataFrame]
 
 
 class R2:
-    """The full model's matrix and sums, made once; the other models use some of its columns."""
+    """The full model's matrix and sums, made once; the other models use some of its columns.
 
-    def __init__(self, learners: Sample, deviation: np.ndarray, notes: list[str]) -> None:
+    With `two_way`, the full model is (form + group) × X + form:group.
+    """
+
+    def __init__(
+        self, learners: Sample, deviation: np.ndarray, notes: list[str], two_way: bool = False
+    ) -> None:
         self.deviation, self.notes = deviation, notes
         self.form, self.group = learners.outcome.compact(), learners.group
         self.predictors = [variable.compact() for variable in learners.predictors]
@@ -51,6 +60,8 @@ class R2:
             "l1": [*main, (form, group), *by_group],
             "full": [*main, (form, group), *by_form, *by_group, *by_both],
         }
+        if two_way:
+            self.models = {"main": main, "full": [*main, *by_form, *by_group, (form, group)]}
         self.layout = Layout(self.variables, self.models["full"])
         if self.layout.width > MAX_COLUMNS:
             raise NotEstimable(
@@ -79,7 +90,7 @@ class R2:
             rows.append(row)
         return {"r2_candidates": pd.DataFrame(rows), **tables}
 
-    def full_model(self) -> Tables:
+    def full_model(self, thesis: bool = False) -> Tables:
         kept = self.kept["full"]
         model = fit_mixed(self.sums.select(kept), reml=True)
         tests, span = Satterthwaite(model), Span.of(self.layout, self.sums.xx, kept)
@@ -92,13 +103,27 @@ class R2:
         ]
         x = self.x[:, kept]
         contrasts = [self._contrasts(v, tests, span) for v in self.predictors if self.layout.columns[v.name,]]
-        return {
+        tables = {
             "r2_fit": pd.DataFrame([{"n": self.sums.n, **model.figures()}]),
             "r2_coefficients": coefficients.reindex(range(self.layout.width)).assign(term=self.layout.names),
             "r2_tests": pd.DataFrame(terms),
             "r2_means": pd.concat([self._means(v, x, tests) for v in self.predictors], ignore_index=True),
             "r2_contrasts": pd.concat(contrasts or [pd.DataFrame()], ignore_index=True),
         }
+        if thesis:
+            type3 = [
+                {"term": ":".join(term), **tests.f_test(hypothesis, np.arange(len(kept)))}
+                for term, hypothesis in type3_hypotheses(span, self.variables, x)
+            ]
+            means = pd.concat([self._equal_means(v, tests, span) for v in self.predictors], ignore_index=True)
+            tables |= {"r2_tests": pd.DataFrame(type3), "r2_tests_type2": tables["r2_tests"]}
+            tables["r2_equal_means"] = means
+            if gaps := means["mean"].isna().sum():
+                self.notes.append(
+                    f"Of {counted(len(means), 'equal-weight mean')}, {gaps:,} do not exist, because they "
+                    "would average over combinations that never occur. Charts then show observed means."
+                )
+        return tables
 
     def approach1(self, mismatch: np.ndarray) -> Tables:
         kept, columns = self.kept["main"], self.layout.columns_of(self.models["main"])
@@ -162,6 +187,18 @@ class R2:
             {**described, "raw_mean": average @ self.deviation, **tests.t_tests(average @ x)}
         )
         return table.rename(columns={"estimate": "mean"})
+
+    def _equal_means(self, focal: Variable, tests: Satterthwaite, span: Span) -> pd.DataFrame:
+        crossed = (self.group, self.form, focal)
+        shape = tuple(len(variable.levels) for variable in crossed)
+        cells = np.indices(shape).reshape(3, -1)
+        weights = equal_weights(
+            self.layout, self.variables, {v.name: cells[i] for i, v in enumerate(crossed)}
+        )
+        table = pd.DataFrame(tests.t_tests(weights[:, span.kept])).rename(columns={"estimate": "mean"})
+        table.loc[~span.estimable(weights)] = np.nan
+        n = np.bincount(np.ravel_multi_index([v.codes for v in crossed], shape), minlength=len(table))
+        return table.assign(**self._keys(focal, *cells), n=n)
 
     def _contrasts(self, focal: Variable, tests: Satterthwaite, span: Span) -> pd.DataFrame:
         """Each level against the reference (or a slope per SD) within form and group, all else equal."""

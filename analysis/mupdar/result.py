@@ -1,5 +1,7 @@
 import platform
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analysis.mupdar.design import Design
@@ -7,16 +9,38 @@ from analysis.mupdar.design import Design
 if TYPE_CHECKING:
     import pandas as pd
 
+    from analysis.mupdar.sample import Sample
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False, eq=False)
 class Result:
     design: Design
     tables: "dict[str, pd.DataFrame]"  # by file name, without ".csv"; NaN is "not estimable"
     summary: dict[str, Any]  # small, and fit for JSON
+    samples: "tuple[Sample, ...]" = field(default=())  # natives and learners, as the models saw them
+
+    def __getitem__(self, name: str) -> "pd.DataFrame":
+        if name not in self.tables:
+            raise KeyError(f"No table is called {name!r}. This run has {', '.join(self.tables)}.")
+        return self.tables[name]
+
+    def __repr__(self) -> str:
+        parts = {"warnings": "Warning: ", "findings": "", "notes": "Note: "}
+        return "\n".join(lead + text for part, lead in parts.items() for text in self.summary[part])
+
+    @property
+    def findings(self) -> list[str]:
+        return self.summary["findings"]
+
+    def save(self, folder: str | PathLike[str], **options: Any) -> None:
+        """Write the tables and the report; `write_results` has the options."""
+        from analysis.mupdar.output import write_results
+
+        write_results(self, Path(folder), **options)
 
 
 def library_versions() -> dict[str, str]:
     from importlib.metadata import version
 
-    libraries = {name: version(name) for name in ("npcoder", "numpy", "scipy", "pandas")}
+    libraries = {name: version(name) for name in ("npcoder", "numpy", "scipy", "pandas", "scikit-learn")}
     return {"python": platform.python_version(), **libraries}

@@ -1,6 +1,7 @@
 """From a table as given to the rows and variables that can be analysed, with a note on each loss."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,7 +11,7 @@ import pandas as pd
 from analysis.errors import Refusal
 from analysis.mupdar.design import Design
 from analysis.mupdar.variables import MISSING, UNKNOWN, Variable, categorical, identifiers, predictor
-from analysis.mupdar.wording import counted, listed
+from analysis.mupdar.wording import listed
 
 MAX_FORMS = 12
 MAX_LEVELS = 300
@@ -60,10 +61,11 @@ def split(frame: pd.DataFrame, design: Design, notes: list[str]) -> tuple[Sample
     if empty := [variable.name for variable in predictors if not variable.levels]:
         notes.append(f"Not used as predictors, because they are empty: {listed(empty)}.")
         predictors = [variable for variable in predictors if variable.levels]
-    reasons = _gaps([outcome, group, *([writer] if writer else []), *predictors], notes)
-    complete = np.ones(len(frame), dtype=bool)
+    chosen = native | _in_chosen_groups(group, native, design, notes)
+    reasons = _gaps([outcome, group, *([writer] if writer else []), *predictors], chosen, design, notes)
+    complete = chosen.copy()
     complete[reasons.index] = False
-    for side, on_side in (("reference-group", native), ("learner", ~native)):
+    for side, on_side in (("reference-group", native), ("learner", chosen & ~native)):
         if not (on_side & complete).any():
             raise Refusal(
                 f"No {side} row is fully coded ({reasons[np.argmax(on_side)]} in the first). "
@@ -83,24 +85,61 @@ def split(frame: pd.DataFrame, design: Design, notes: list[str]) -> tuple[Sample
     _check_levels(natives, learners, notes)
     for covariate in learners.covariates:
         if UNKNOWN in covariate.levels:
-            rows = counted(covariate.counts()[covariate.levels.index(UNKNOWN)], "learner row")
+            rows = design.counted(covariate.counts()[covariate.levels.index(UNKNOWN)], "learner")
             notes.append(f"The {covariate.name} of {rows} is not known. R2 treats “{UNKNOWN}” as a level.")
     if whole.writer and whole.clusters_per_group().sum() > len(whole.writer.levels):
         notes.append(
             f"Some values of {whole.writer.name} occur under more than one {design.group}. Each is treated "
             "as one writer; if they are different people, give them different ids."
         )
-    return natives, learners, reasons
+    unchosen = pd.Series("group not chosen", index=np.flatnonzero(~chosen), dtype=object)
+    return natives, learners, pd.concat([reasons, unchosen]).sort_index()
 
 
-def _check_columns(frame: pd.DataFrame, design: Design) -> None:
-    needed = [design.outcome, design.group, *design.predictors]
+def require_columns(frame: pd.DataFrame, needed: Sequence[str]) -> None:
     if absent := [name for name in needed if name not in frame]:
         raise Refusal(
             f"The table has no column named {listed(absent, 'or')}. Its columns are "
             f"{listed([str(name) for name in frame.columns], limit=40)}.",
             code="missing_column",
         )
+
+
+def require_levels(frame: pd.DataFrame, levels: Mapping[str, str]) -> None:
+    """A mistyped reference level would otherwise pass for one that no row happens to have."""
+    require_columns(frame, list(levels))
+    for column, level in levels.items():
+        present = categorical(frame[column], [level]).levels
+        if level not in present:
+            raise Refusal(
+                f"No row has {column} “{level}”. Choose from {listed(present, limit=40)}.",
+                code="unknown_level",
+            )
+
+
+def _in_chosen_groups(group: Variable, native: np.ndarray, design: Design, notes: list[str]) -> np.ndarray:
+    if not design.groups:
+        return np.ones(len(native), dtype=bool)
+    wanted = {name.strip().casefold() for name in design.groups}
+    chosen = np.isin(group.codes, [i for i, name in enumerate(group.levels) if name.casefold() in wanted])
+    if not (chosen & ~native).any():
+        learners = group.take(~native & (group.codes != MISSING)).compact()
+        raise Refusal(
+            f"No learner row has {design.group} {listed(design.groups, 'or')}. Choose from "
+            f"{listed(learners.levels, limit=40)}.",
+            code="no_learners",
+        )
+    present = {level.casefold() for level in group.levels}
+    if absent := [name for name in design.groups if name.strip().casefold() not in present]:
+        notes.append(f"Chosen, but without any rows: {listed(absent)}.")
+    if others := np.sum(~chosen & ~native):
+        notes.append(f"Left out because their group was not chosen: {design.counted(others)}.")
+    return chosen
+
+
+def _check_columns(frame: pd.DataFrame, design: Design) -> None:
+    needed = [design.outcome, design.group, *design.predictors]
+    require_columns(frame, [*needed, *filter(None, [design.course])])
     roles = Counter([*needed, *design.covariates, *filter(None, [design.writer])])
     headers = Counter(frame.columns)
     if twice := [name for name in roles if roles[name] > 1 or headers[name] > 1]:
@@ -111,8 +150,8 @@ def _check_columns(frame: pd.DataFrame, design: Design) -> None:
 
 def _groups(frame: pd.DataFrame, design: Design) -> tuple[Variable, np.ndarray]:
     group = categorical(frame[design.group], design.levels.get(design.group, ()))
-    if "is_reference" in frame:
-        flag = categorical(frame["is_reference"])
+    if design.reference_flag and design.reference_flag in frame:
+        flag = categorical(frame[design.reference_flag])
         answers = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
         unclear = [code for code, level in enumerate(flag.levels) if level.casefold() not in answers]
         if (bad := np.isin(flag.codes, [MISSING, *unclear])).any():
@@ -158,14 +197,14 @@ def _writers(frame: pd.DataFrame, design: Design, notes: list[str]) -> Variable 
     return Variable(writer.name, names, codes)
 
 
-def _gaps(variables: list[Variable], notes: list[str]) -> pd.Series:
-    gaps = np.column_stack([variable.codes == MISSING for variable in variables])
+def _gaps(variables: list[Variable], chosen: np.ndarray, design: Design, notes: list[str]) -> pd.Series:
+    gaps = np.column_stack([variable.codes == MISSING for variable in variables]) & chosen[:, None]
     rows = np.flatnonzero(gaps.any(axis=1))
     names = np.array([variable.name for variable in variables], dtype=object)
     if len(rows):
         counts = [f"{name} ({n:,})" for name, n in zip(names, gaps.sum(axis=0), strict=True) if n]
         notes.append(
-            f"Left out for an empty cell: {counted(len(rows), 'row')} of {len(gaps):,}, listed in "
+            f"Left out for an empty cell: {design.counted(len(rows))} of {chosen.sum():,}, listed in "
             f"left_out.csv. The gaps are in {listed(counts)}."
         )
     return pd.Series(["no " + ", ".join(names[gaps[row]]) for row in rows], index=rows, dtype=object)

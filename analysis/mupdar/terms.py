@@ -37,11 +37,19 @@ class Layout:
         ]
         return np.array(names, dtype=object)
 
-    def described(self, column: int) -> str:
-        """A main effect's column as a sentence names it."""
+    def levels_of(self, column: int) -> tuple[tuple[str, str], ...]:
+        """The variables of a column's term, each with its level; a numeric one has none."""
         term, columns = next(item for item in self.columns.items() if column in item[1])
-        level = self._suffixes[term[0]][column - columns.start] if term else ""
-        return f"{term[0]} = {level}" if level else self.names[column]
+        place, levels = column - columns.start, []
+        for name in term:
+            place, level = divmod(place, len(self._suffixes[name]))
+            levels.append((name, self._suffixes[name][level]))
+        return tuple(levels)
+
+    def described(self, column: int) -> str:
+        """A column as a sentence names it."""
+        parts = [f"{name} = {level}" if level else name for name, level in self.levels_of(column)]
+        return " with ".join(parts) or "the intercept"
 
     def columns_of(self, terms: Sequence[Term]) -> np.ndarray:
         return np.array([column for term in terms for column in self.columns[term]], dtype=int)

@@ -91,7 +91,8 @@ def predictor(column: pd.Series, first: Sequence[str] | None) -> Variable:
     return Variable(str(column.name), levels, codes, (numbers - values.mean()) / values.std(ddof=1))
 
 
-def _numbers(column: pd.Series) -> np.ndarray | None:
+def numbers_in(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's number or NaN, and which cells hold a word instead."""
     codes, texts = _distinct(column)
     texts = ["" if text.casefold() in NOT_A_NUMBER else text for text in texts]
     # "1,500" alone could be either; one "1,5" settles that commas are decimal marks.
@@ -99,13 +100,18 @@ def _numbers(column: pd.Series) -> np.ndarray | None:
         texts = [text.replace(",", ".") for text in texts]
     values = np.asarray(pd.to_numeric(pd.Series(texts), errors="coerce"), dtype=float)
     finite = np.isfinite(values)
-    words = [index for index, text in enumerate(texts) if text and not finite[index]]
-    if not words:
-        return values[codes] if len(np.unique(values[finite])) > 2 else None
-    if finite.sum() > max(10, len(words)):
+    return np.where(finite, values, np.nan)[codes], (~finite & np.array(list(map(bool, texts)), bool))[codes]
+
+
+def _numbers(column: pd.Series) -> np.ndarray | None:
+    values, is_word = numbers_in(column)
+    distinct = len(np.unique(values[~np.isnan(values)]))
+    if not is_word.any():
+        return values if distinct > 2 else None
+    if distinct > 10 and distinct > column[is_word].nunique():
         raise Refusal(
-            f"The column {column.name} holds numbers, but row {column.index[codes == words[0]][0]} has "
-            f"“{texts[words[0]]}”. Write a plain number there or leave the cell empty.",
+            f"The column {column.name} holds numbers, but row {column.index[is_word][0]} has "
+            f"“{column[is_word].iloc[0]}”. Write a plain number there or leave the cell empty.",
             code="not_a_number",
         )
     return None

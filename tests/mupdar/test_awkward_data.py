@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from analysis.errors import Refusal
-from analysis.mupdar import Design, analyse
+from analysis.mupdar import Design, Options, analyse
 from analysis.mupdar.report import build_report
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def notes(result):
-    return " ".join(result.summary["notes"])
+    return " ".join([*result.summary["warnings"], *result.summary["notes"]])
 
 
 @pytest.mark.parametrize(
@@ -137,12 +137,15 @@ def test_any_small_table_gives_a_report_or_a_refusal(seed, rows, forms, writers,
             "g": np.array(["ref", "A", "B"])[writer % 3],
             "w": writer,
             "a": rng.choice(["x", "y", "z", ""], rows, p=rng.dirichlet([3, 2, 1, 0.3])),
+            "y_corrected": rng.choice(["p", "q", ""], rows),
             "b": rng.poisson(rng.random() * 3, rows),
             "level": np.array(["B1", "", "C1", "B1"])[writer % 4],
         }
     )
     try:
-        result = analyse(table, Design("y", "g", "ref", ("a", "b"), "w" if has_writers else None, ("level",)))
+        design = Design("y", "g", "ref", ("a", "b"), "w" if has_writers else None, ("level",))
+        options = Options(("default", "thesis")[seed % 2], extras=["middle-ground"], course="level")
+        result = analyse(table, options.applied_to(design))
     except Refusal:
         return
     assert result.summary["rows"] + len(result.tables["left_out"]) == rows

@@ -90,3 +90,10 @@ def test_the_report_has_its_banner_and_quotes_text_as_text(coded, design, tmp_pa
 def test_a_design_needs_no_heavy_library():
     code = "import sys, annotator.scheme.roles; sys.exit(bool({'numpy', 'pandas'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_corrected_forms_are_read_as_people_type_them(run, coded, tmp_path):
+    typed = coded.form.map({"DA": "The", "IA": "an", "ZA": "the"}).where(coded.writer_id == "w00020", "NA")
+    assert "1 corrected essay" in run(coded.assign(**{"Form corrected": typed})).output
+    check = pd.read_csv(tmp_path / "out" / "corrections.csv")
+    assert check.changed[0] == ((coded.writer_id == "w00020") & (coded.form == "ZA")).sum()

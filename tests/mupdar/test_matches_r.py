@@ -1,15 +1,18 @@
-"""Every default table against R's answers, which reference/mupdar.R made from the simulated tables."""
+"""Every table of the thesis's method against R's answers, which reference/mupdar.R made from the simulated tables."""
 
 import gzip
 import json
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from pandas.testing import assert_frame_equal
 
 from analysis.mupdar import analyse
+from analysis.mupdar.r2 import R2
 
 TOLERANCES = {
     **dict.fromkeys(["estimate", "mean", "raw_mean", "excess", "observed", "expected"], (0, 1e-5)),
@@ -28,7 +31,14 @@ CELL = ["predictor", "level", "l1", "form"]
 @pytest.fixture(scope="module", params=["thesis_size", "balanced"])
 def case(request, read_simulated, reference_folder, design):
     answers = json.loads(gzip.decompress((reference_folder / f"{request.param}.json.gz").read_bytes()))
-    return SimpleNamespace(r=answers, **analyse(read_simulated(request.param), design).tables)
+    table = read_simulated(request.param)
+    result = analyse(table, replace(design, extras=("expected-form",)))
+    # The stored R2 answers rest on the penalised R1, so the thesis's summaries are asked of its deviations.
+    summaries = R2(result.samples[1], result["predictions"]["deviation"].to_numpy(), []).full_model(
+        thesis=True
+    )
+    thesis = analyse(table, replace(design, preset="thesis"))
+    return SimpleNamespace(r=answers, thesis=thesis, summaries=summaries, **result.tables)
 
 
 def assert_close(ours, theirs, columns):
@@ -42,6 +52,14 @@ def assert_cells_close(ours, by_predictor, columns):
     theirs = pd.DataFrame([{"predictor": name, **row} for name, rows in by_predictor.items() for row in rows])
     ours = ours[ours["predictor"].isin(by_predictor)]
     assert_close(ours.sort_values(CELL), theirs.sort_values(CELL), columns)
+
+
+def assert_tests_close(ours, rows):
+    theirs = pd.DataFrame(rows)
+    assert list(ours["term"]) == list(theirs["term"])
+    assert_close(ours, theirs, ["num_df", "den_df", "p"])
+    scale = np.maximum(1, theirs["f"]).to_numpy()
+    assert_allclose(ours["f"] / scale, theirs["f"] / scale, rtol=0, atol=1e-4)
 
 
 def test_r1_fit_and_cross_validation(case):
@@ -103,11 +121,37 @@ def test_r2_full_model(case):
 
 
 def test_r2_type2_tests(case):
-    theirs = pd.DataFrame(case.r["r2"]["full"]["type2"])
-    assert list(case.r2_tests["term"]) == list(theirs["term"])
-    assert_close(case.r2_tests, theirs, ["num_df", "den_df", "p"])
-    scale = np.maximum(1, theirs["f"])
-    assert_allclose(case.r2_tests["f"] / scale, theirs["f"] / scale, rtol=0, atol=1e-4)
+    assert_tests_close(case.r2_tests, case.r["r2"]["full"]["type2"])
+
+
+def test_r2_type3_tests(case):
+    assert_tests_close(
+        case.summaries["r2_tests"].dropna(), [t for t in case.r["r2"]["full"]["type3"] if t["f"]]
+    )
+
+
+def test_r2_equal_weight_means_and_which_exist(case):
+    theirs = {name: part["means"] for name, part in case.r["r2"]["full"]["emmeans"].items()}
+    assert_cells_close(case.summaries["r2_equal_means"], theirs, ["mean", "se", "df", "lower", "upper"])
+
+
+def test_r2_on_the_expected_form(case):
+    r, ours = case.r["r2"]["expected_form"], case.r2_expected_coefficients.dropna()
+    assert_close(case.r2_expected_fit, pd.DataFrame([r]), FIT)
+    assert list(ours["term"]) == [row["term"] for row in r["coefficients"]]
+    assert_close(ours, pd.DataFrame(r["coefficients"]), ["estimate", "se", "df", "p"])
+    assert_tests_close(case.r2_expected_tests, r["type2"])
+
+
+def test_the_unpenalised_r1_of_the_thesis_preset(case):
+    r, fit = case.r["r1"]["mle"], case.thesis["r1_fit"].iloc[0]
+    assert fit["objective"] == pytest.approx(r["objective"], abs=1e-6)
+    for figure in ("mcfadden_r2", "c", "accuracy"):
+        assert fit[figure] == pytest.approx(r[figure], abs=1e-4)
+    for form, theirs in case.r["rows"]["probabilities"]["mle"].items():
+        assert_allclose(case.thesis["predictions"][f"p_{form}"], theirs, rtol=0, atol=1e-5)
+    assert np.ptp(case.thesis["r1_folds"]["n"]) <= 1
+    assert_frame_equal(case.thesis["excess_use"], case.excess_use)
 
 
 def test_r2_observed_means(case):

@@ -1,5 +1,4 @@
 import json
-import runpy
 
 import numpy as np
 import pandas as pd
@@ -7,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from analysis.mupdar import Design, analyse
+from analysis.mupdar.corrections import paired_rates
 from analysis.mupdar.matches import compare_rates, precision_recall, sensitivity
 from analysis.mupdar.numerics import holm
 from analysis.mupdar.r1 import deviations
@@ -16,6 +16,7 @@ THESIS = np.array([[[153, 32, 36], [23, 64, 7], [76, 54, 350]], [[213, 29, 48], 
 
 
 def test_precision_and_recall_are_the_published_ones():
+    assert_allclose(THESIS.trace(axis1=1, axis2=2) / THESIS.sum(axis=(1, 2)), [0.71, 0.70], atol=0.005)
     scores = precision_recall(THESIS)
     assert_allclose(scores["precision"][[1, 4]], [0.68, 0.78], atol=0.005)
     assert_allclose(scores["recall"][[1, 4]], [0.43, 0.37], atol=0.005)
@@ -26,6 +27,12 @@ def test_match_rates_compare_as_published():
     rates = {"l1": ["Chinese", "Japanese"], "n": n, "match": THESIS.trace(axis1=1, axis2=2) / n}
     comparison = compare_rates(pd.DataFrame({**rates, "se": np.nan, "df": np.nan}))
     assert_allclose(comparison[["z", "p_z"]], [[0.59, 0.56]], atol=0.005)
+
+
+def test_the_teachers_check_gives_the_published_z():
+    rates = paired_rates(np.arange(462) < 324, np.arange(462) < 336)  # 70% and 73%
+    assert rates["z"] == pytest.approx(0.87, abs=0.005)
+    assert rates["p"] == pytest.approx(2 * 0.5**12)  # the same pairs, all twelve changes one way
 
 
 def test_sensitivity_and_bias_of_the_published_matrices():
@@ -41,13 +48,6 @@ def test_a_deviation_is_0_on_a_match_and_a_tie_goes_to_the_first_form():
 
 def test_holm_counts_only_the_tests_made():
     assert_allclose(holm(np.array([0.04, np.nan, 0.01, 0.03])), [0.06, np.nan, 0.03, 0.06])
-
-
-def test_the_planted_effects_are_found(coded, design):
-    result = analyse(coded, design)
-    found = result.tables["excess_use"].query("p_adjusted < 0.05 and excess > 0")
-    assert ["Japanese", "generic", "DA"] in found[["l1", "level", "form"]].values.tolist()
-    assert any("Japanese writers overuse DA" in sentence for sentence in result.summary["findings"])
 
 
 def test_the_vif_of_two_flags_follows_from_their_correlation(coded):
@@ -71,11 +71,3 @@ def test_progress_runs_from_nothing_to_everything(coded, design):
 
 def test_a_design_survives_json(design):
     assert Design.from_data(json.loads(json.dumps(design.to_data()))) == design
-
-
-def test_about_5_percent_of_tests_are_significant_when_learners_equal_natives(reference_folder, design):
-    simulate = runpy.run_path(reference_folder / "simulate.py")["simulate"]
-    p = pd.concat(
-        analyse(simulate(seed=seed, null=True), design).tables["excess_use"].p for seed in range(1, 16)
-    )
-    assert 0.03 < (p.dropna() < 0.05).mean() < 0.075

@@ -1,6 +1,6 @@
 """A run as one page: the findings, then the evidence, then the description, then the method."""
 
-from analysis.mupdar.report import sections
+from analysis.mupdar.report import evidence, extras, models
 from analysis.mupdar.report.methods import methods
 from analysis.mupdar.result import Result
 from analysis.mupdar.wording import counted
@@ -8,18 +8,18 @@ from analysis.report import Report
 
 
 def build_report(result: Result, title: str, banner: str) -> Report:
-    summary = result.summary
+    summary, design = result.summary, result.design
     parts = (
-        sections.findings,
-        sections.excess,
-        sections.matches,
-        sections.most_deviant,
-        sections.native_model,
-        sections.deviation_model,
+        evidence.findings,
+        evidence.excess,
+        evidence.most_deviant,
+        evidence.matches,
+        extras.sensitivity,
+        models.native_model,
+        models.deviation_model,
+        extras.forests,
         methods,
     )
-    subtitle = (
-        f"{counted(summary['learner_rows'], 'learner case')} in {counted(len(summary['groups']), 'group')}, "
-        f"compared with {counted(summary['native_rows'], 'native case')}"
-    )
-    return Report(title, banner, [part(result) for part in parts], subtitle)
+    learners, groups = design.counted(summary["learner_rows"]), counted(len(summary["groups"]), "group")
+    subtitle = f"{learners} by learners in {groups}, compared with {summary['native_rows']:,} by natives"
+    return Report(title, banner, [section for part in parts if (section := part(result))], subtitle)

@@ -1,6 +1,7 @@
 """A result's tables with the headings, labels and precision that a reader needs."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 import pandas as pd
 
@@ -18,7 +19,29 @@ COLUMNS = {
     "second": ("Against", ""),
     "untested": ("Not tested", ""),
     "fold": ("Fold", "d"),
-    "n": ("Cases", ",d"),
+    "n": ("n", ",d"),
+    "essays": ("Essays", ",d"),
+    "selection": ("Essays with", ""),
+    "changed": ("Forms changed", ",d"),
+    "match_written": ("Match as written", ".1%"),
+    "match_corrected": ("Match as corrected", ".1%"),
+    "gained": ("Gained", ",d"),
+    "lost": ("Lost", ",d"),
+    "second_predictor": ("With", ""),
+    "second_level": ("Its level", ""),
+    "native_excess": ("Natives would show", "+.1%"),
+    "miscalibrated": ("R1 in doubt", ""),
+    "open": ("In the middle ground", ".1%"),
+    "match_clear": ("Match outside it", ".1%"),
+    "acceptable": ("Acceptable", ".1%"),
+    "measure": ("Measure", ""),
+    "x_from": ("From", "g"),
+    "x_to": ("To", "g"),
+    "edf": ("Curve’s df", ".1f"),
+    "change": ("Change", "+.2f"),
+    "importance": ("Importance", ".3f"),
+    "lowest": ("Lowest fold", ".3f"),
+    "highest": ("Highest fold", ".3f"),
     "writers": ("Writers", ",d"),
     "observed": ("Written", ".1%"),
     "expected": ("Expected", ".1%"),
@@ -65,13 +88,22 @@ def labelled(result: Result, data: pd.DataFrame) -> pd.DataFrame:
         for column in {"level", "reference"}.intersection(data.columns):
             data[column] = list(map(design.level_label, data["predictor"], data[column]))
         data["predictor"] = data["predictor"].map(design.label)
+    if "second_predictor" in data:
+        data["second_level"] = list(map(design.level_label, data["second_predictor"], data["second_level"]))
+        data["second_predictor"] = data["second_predictor"].map(design.label)
     return data
+
+
+def queries(data: pd.DataFrame, columns: str, **more: str) -> list[str]:
+    """For each line, the query that names the rows behind it; the application turns it into a link."""
+    return [urlencode({**line, **more}) for line in data[columns.split()].to_dict("records")]
 
 
 def table(result: Result, data: pd.DataFrame, caption: str, columns: str = "", **options: Any) -> Table:
     design = result.design
     headings = {name: heading for name, (heading, _) in COLUMNS.items()}
     headings |= {"l1": design.label(design.group), "form": design.label(design.outcome)}
+    headings["n"] = design.units.capitalize()
     formats = {name: spec for name, (_, spec) in COLUMNS.items()}
     return Table(
         labelled(result, data[columns.split()] if columns else data),

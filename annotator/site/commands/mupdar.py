@@ -1,16 +1,17 @@
 import os
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from analysis.errors import Refusal
+from analysis.mupdar import Design, Options
+from annotator.site.run_options import run_options
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from analysis.mupdar import Design
 
 
 @click.command("mupdar")
@@ -21,66 +22,79 @@ if TYPE_CHECKING:
 @click.option("--no-report", is_flag=True, help="Write the tables and draw nothing.")
 @click.option("--outcome", metavar="COLUMN", help="What the writer chose.  [default: form]")
 @click.option("--group", metavar="COLUMN", help="The groups to compare.  [default: l1]")
-@click.option("--reference", metavar="VALUE", help="The group that sets the norm.  [default: English]")
 @click.option("--writer", metavar="COLUMN", help="Who wrote the row.  [default: writer_id]")
-@click.option("--predictors", metavar="COLUMN,COLUMN", help="[default: the fields of the coding scheme]")
-def command(file: Path, output: Path, no_report: bool, **roles: str | None) -> None:
+@run_options
+def command(
+    file: Path,
+    output: Path,
+    no_report: bool,
+    bundle: bool,
+    outcome: str | None,
+    group: str | None,
+    writer: str | None,
+    **chosen: Any,
+) -> None:
     """Run MuPDAR on a coded table.
 
     CODED has one row per noun phrase. For another alternation, name its columns with the options.
     """
-    # On matrices this small, BLAS threads spend more time waiting for each other than they save.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # saves starting threads that would not be used
     from analysis.mupdar import analyse, write_results
+    from analysis.mupdar.output import earlier_results
+    from analysis.mupdar.sample import require_levels
 
-    frame, design, notes = _read(file, **roles)
+    frame, design, options, notes = _read(file, outcome, group, writer, Options(**chosen))
     try:
-        result = analyse(frame, design)
+        require_levels(frame, options.reference_levels)
+        result = analyse(frame, options.applied_to(design), notes=notes)
     except Refusal as refusal:
         raise Refusal(f"{file.name}: {refusal.message}", code=refusal.code) from refusal
-    if any((output / f"{name}.csv").resolve() == file.resolve() for name in result.tables):
+    replaced = [*earlier_results(output), *(output / f"{name}.csv" for name in result.tables)]
+    if file.resolve() in [path.resolve() for path in [*replaced, output / "tables.xlsx"]]:
         raise Refusal(f"The results would replace {file}. Choose another folder.", code="would_overwrite")
-    result.summary["notes"][:0] = notes
     write_results(result, output, report=not no_report, title=f"MuPDAR of {file.name}")
-    for sentence in result.summary["findings"]:
-        click.echo(sentence)
-    for note in result.summary["notes"]:
-        click.echo(f"Note: {note}")
+    if bundle:
+        from analysis.mupdar import write_bundle
+
+        write_bundle(result, output, file)
+    click.echo(repr(result))
     click.echo(f"Wrote the tables to {output}." if no_report else f"Wrote {output / 'report.html'}.")
 
 
 def _read(
-    file: Path,
-    outcome: str | None,
-    group: str | None,
-    reference: str | None,
-    writer: str | None,
-    predictors: str | None,
-) -> tuple["DataFrame", "Design", list[str]]:
-    from analysis.mupdar import Design
+    file: Path, outcome: str | None, group: str | None, writer: str | None, options: Options
+) -> tuple["DataFrame", Design, Options, list[str]]:
     from annotator.readers.coded import normalise_codes
-    from annotator.readers.groups import language_name
+    from annotator.readers.run_options import UNIT, in_scheme_terms
     from annotator.readers.tables import read_table
     from annotator.scheme import default_scheme
     from annotator.scheme.roles import design_for
 
     scheme = default_scheme()
     articles = design_for(scheme)
-    chosen = [name.strip() for name in (predictors or "").split(",") if name.strip()]
-    named = [name for name in (outcome, group, writer, *chosen) if name]
-    frame = read_table(file, expected=[*named, "np_id", "essay_id", "writer_id", "l1", "is_reference"])
+    named = [outcome, group, writer, options.course, *options.predictors, *options.reference_levels]
+    known = [
+        "np_id",
+        "essay_id",
+        "writer_id",
+        "l1",
+        "is_reference",
+        f"{outcome or articles.outcome}_corrected",
+    ]
+    frame = read_table(file, expected=[*filter(None, named), *known])
 
     if outcome is None or _holds_articles(frame, outcome):
         given = list(frame.columns)
-        frame, design = normalise_codes(frame, scheme, file.name), articles
+        frame, design = normalise_codes(frame, scheme, file.name), replace(articles, unit=UNIT)
         renamed = dict(zip(given, frame.columns, strict=True))
         group, writer = renamed.get(group or "", group), renamed.get(writer or "", writer)
-        chosen = [renamed.get(name, name) for name in chosen]
-        if reference and (group or design.group) == "l1":
-            reference = language_name(reference)
-    elif chosen:
+        options = in_scheme_terms(options, scheme, renamed, by_l1=(group or design.group) == "l1")
+        frame = frame.rename(columns={known[-1]: design.corrected})
+        if design.corrected in frame:
+            frame[design.corrected] = frame[design.corrected].map(_corrected_form)
+    elif options.predictors:
         design = Design(outcome, articles.group, articles.reference, (), articles.writer, articles.covariates)
-        for name in {outcome, *chosen}.intersection(frame.columns):
+        for name in {outcome, design.corrected, *options.predictors}.intersection(frame.columns):
             frame[name] = frame[name].replace("NA", "")  # R's empty cell
     else:
         raise Refusal(f"Name the columns that predict {outcome} with --predictors.", code="no_predictors")
@@ -88,24 +102,33 @@ def _read(
     if writer and writer not in frame:
         raise Refusal(f"{file.name} has no column named {writer}.", code="missing_column")
     _refuse_double_coding(frame, file)
-    if group or reference:
-        frame = frame.drop(columns="is_reference", errors="ignore")
-    group, notes = group or design.group, []
-    if not chosen:
+    flag = None if group else design.reference_flag
+    group, predictors, notes = group or design.group, list(options.predictors), []
+    if not predictors:
         fields = [name for name in design.predictors if name not in (group, writer)]
-        chosen = [name for name in fields if name in frame] or fields
-        if absent := [name for name in fields if name not in chosen]:
+        predictors = [name for name in fields if name in frame] or fields
+        if absent := [name for name in fields if name not in predictors]:
             notes.append(f"Not used as predictors, because the table lacks them: {', '.join(absent)}.")
-    taken = {design.outcome, group, writer, *chosen}
+    taken = {design.outcome, group, writer, *predictors}
     design = replace(
         design,
         group=group,
-        reference=reference or design.reference,
+        reference_flag=flag,
         writer=writer or (None if design.writer in taken else design.writer),
-        predictors=tuple(chosen),
+        predictors=tuple(predictors),
         covariates=tuple(name for name in design.covariates if name not in taken),
     )
-    return frame, design, notes
+    return frame, design, options, notes
+
+
+@cache
+def _corrected_form(spelling: str) -> str:
+    """A teacher may write “my”, which is no mistake in the file; the analysis counts those in a note."""
+    from annotator.scheme import default_scheme
+
+    scheme = default_scheme()
+    level = scheme.by_id[scheme.outcome].level_spelled(spelling) if spelling else None
+    return level.name if level else "" if spelling == "NA" else spelling
 
 
 def _holds_articles(frame: "DataFrame", outcome: str) -> bool:
