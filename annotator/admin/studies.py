@@ -9,12 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from annotator.actions.datasets import freeze_dataset
 from annotator.actions.runs import start_run
 from annotator.models import Dataset, Project, Role, Run
 from annotator.pages.access import signed_in
-from annotator.pages.datasets import FreezeForm
-from annotator.pages.rendering import refusals_shown_on
+from annotator.pages.run_form import RunForm
 from annotator.queries.seats import projects_of
 
 
@@ -43,44 +41,62 @@ class LeadAdmin(admin.ModelAdmin):
         return False
 
 
+class StartsRuns(LeadAdmin):
+    """Each object has a button that leads to the run form."""
+
+    button: str
+    url_name: str
+
+    @admin.display(description="Analysis")
+    def analysis(self, subject: Project | Dataset) -> str:
+        url = reverse(f"admin:{self.url_name}", args=[subject.pk])
+        return format_html('<a class="button" href="{}">{}</a>', url, self.button)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.run_form)
+        return [path("<int:key>/run/", view, name=self.url_name), *super().get_urls()]
+
+    def run_form(self, request: HttpRequest, key: int) -> HttpResponse:
+        subject = get_object_or_404(self.get_queryset(request), pk=key)
+        is_frozen = isinstance(subject, Dataset)
+        form = RunForm(request, subject.project, subject) if is_frozen else RunForm(request, subject)
+        if started := form.start(signed_in(request)):
+            return redirect(started)
+        context = self.admin_site.each_context(request) | {"title": f"Analyse {subject}", "form": form}
+        return render(request, "admin/run.html", context)
+
+
 @admin.register(Project)
-class ProjectAdmin(LeadAdmin):
+class ProjectAdmin(StartsRuns):
     project_path = "pk"
+    button, url_name = "Freeze and run MuPDAR", "freeze-and-run"
     list_display = ["name", "created_at", "analysis"]
     fields = ["name", "created_at", "analysis"]
 
-    @admin.display(description="Analysis")
-    def analysis(self, project: Project) -> str:
-        url = reverse("admin:freeze-and-run", args=[project.pk])
-        return format_html('<a class="button" href="{}">Freeze and run MuPDAR</a>', url)
-
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.freeze_and_run)
-        return [path("<int:project_id>/run/", view, name="freeze-and-run"), *super().get_urls()]
-
-    def freeze_and_run(self, request: HttpRequest, project_id: int) -> HttpResponse:
-        project, user = get_object_or_404(self.get_queryset(request), pk=project_id), signed_in(request)
-        form = FreezeForm(request.POST if request.method == "POST" else None)
-        if form.is_valid():
-            with refusals_shown_on(form):
-                return redirect(start_run(freeze_dataset(project, by=user, **form.cleaned_data), by=user))
-        context = self.admin_site.each_context(request) | {"title": f"Analyse {project}", "form": form}
-        return render(request, "admin/freeze_and_run.html", context)
-
 
 @admin.register(Dataset)
-class DatasetAdmin(LeadAdmin):
+class DatasetAdmin(StartsRuns):
     project_path = "project"
-    list_display = ["__str__", "rows", "with_suggestions", "created_at"]
+    button, url_name = "Run MuPDAR", "run-dataset"
+    list_display = ["__str__", "rows", "with_suggestions", "created_at", "analysis"]
     list_select_related = ["project"]
-    fields = ["project", "number", "rows", "with_suggestions", "remarks", "checksum", "created_at"]
+    fields = [
+        "project",
+        "number",
+        "rows",
+        "with_suggestions",
+        "remarks",
+        "checksum",
+        "created_at",
+        "analysis",
+    ]
     actions = ["run_mupdar"]
 
     @admin.display(description="Notes")
     def remarks(self, dataset: Dataset) -> str:
         return " ".join(dataset.notes)
 
-    @admin.action(description="Run MuPDAR on the selected datasets")
+    @admin.action(description="Run MuPDAR on the selected datasets, with the recommended options")
     def run_mupdar(self, request: HttpRequest, datasets: QuerySet[Dataset]) -> HttpResponse:
         runs = [start_run(dataset, by=signed_in(request)) for dataset in datasets]
         return redirect(runs[0] if len(runs) == 1 else "admin:annotator_run_changelist")
@@ -89,8 +105,12 @@ class DatasetAdmin(LeadAdmin):
 @admin.register(Run)
 class RunAdmin(LeadAdmin):
     project_path = "dataset__project"
-    list_display = ["__str__", "progress", "report"]
-    fields = ["dataset", "progress", "report", "design", "versions"]
+    list_display = ["__str__", "options", "progress", "report"]
+    fields = ["dataset", "progress", "report", "options", "versions"]
+
+    @admin.display(description="Options")
+    def options(self, run: Run) -> str:
+        return " · ".join(run.choices_made) or "Recommended"
 
     @admin.display(description="Progress")
     def progress(self, run: Run) -> str:

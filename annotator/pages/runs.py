@@ -1,43 +1,122 @@
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path
-from django.views.decorators.http import require_POST
+from django.urls import path, reverse
+from django.views.decorators.clickjacking import xframe_options_sameorigin
 
-from annotator.actions.datasets import freeze_dataset
-from annotator.actions.runs import start_run
-from annotator.models import Role, Run
+from analysis.errors import Refusal
+from annotator.actions.disclosure import open_dataset
+from annotator.models import Job, Role, Run
 from annotator.pages.access import project_page
-from annotator.pages.datasets import FreezeForm
-from annotator.pages.rendering import project_response, refusals_shown_on
+from annotator.pages.rendering import project_response
+from annotator.pages.run_form import RunForm
 from annotator.queries.seats import Seat
+
+MAIN_FILES = {
+    "report.html": "The report",
+    "tables.xlsx": "Tables for Excel",
+    "tables.docx": "Text and tables for Word",
+    "bundle.zip": "Bundle with the data and an R script",
+}
+
+
+def _runs(seat: Seat) -> QuerySet[Run]:
+    runs = Run.objects.filter(dataset__project=seat.project).select_related("job", "dataset")
+    return runs.defer("dataset__compressed", "dataset__essay_ids")
+
+
+def _named_run(seat: Seat, key: str) -> Run:
+    if not (key.isascii() and key.isdigit() and len(key) < 10):
+        raise Http404
+    return get_object_or_404(_runs(seat), pk=key)
 
 
 @project_page(Role.LEAD)
 def analysis(request: HttpRequest, seat: Seat) -> HttpResponse:
-    form = FreezeForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        with refusals_shown_on(form):
-            dataset = freeze_dataset(seat.project, by=seat.user, **form.cleaned_data)
-            return redirect(start_run(dataset, by=seat.user))
-    datasets = seat.project.datasets.prefetch_related("runs__job")
-    return project_response(request, seat, "runs/list.html", form=form, datasets=datasets)
+    form = RunForm(request, seat.project)
+    if started := form.start(seat.user):
+        return redirect(started)
+    runs = list(_runs(seat))
+    finished = sum(run.job.status == Job.Status.DONE for run in runs)
+    return project_response(request, seat, "runs/list.html", form=form, runs=runs, can_compare=finished > 1)
 
 
-@require_POST
 @project_page(Role.LEAD)
 def run_again(request: HttpRequest, seat: Seat, number: int) -> HttpResponse:
-    return redirect(start_run(get_object_or_404(seat.project.datasets, number=number), by=seat.user))
+    dataset = get_object_or_404(seat.project.datasets, number=number)
+    like = _named_run(seat, request.GET["like"]) if "like" in request.GET else None
+    form = RunForm(request, seat.project, dataset, like)
+    if started := form.start(seat.user):
+        return redirect(started)
+    return project_response(request, seat, "runs/again.html", form=form, dataset=dataset)
 
 
 @project_page(Role.LEAD)
 def run(request: HttpRequest, seat: Seat, run_id: int) -> HttpResponse:
-    shown = get_object_or_404(Run, pk=run_id, dataset__project=seat.project)
-    files = shown.job.files.order_by("name").values_list("name", flat=True)
+    shown = get_object_or_404(_runs(seat), pk=run_id)
+    names = list(shown.job.files.order_by("name").values_list("name", flat=True))
+    if names:
+        open_dataset(seat, shown.dataset)
+    files = {name: label for name, label in MAIN_FILES.items() if name in names}
+    files |= {name: name for name in names if name not in files}
     return project_response(request, seat, "runs/run.html", run=shown, job=shown.job, files=files)
+
+
+@project_page(Role.LEAD)
+def phrases(request: HttpRequest, seat: Seat, run_id: int) -> HttpResponse:
+    """A report names a cell in its dataset's words, and the concordance wants ids."""
+    from annotator.queries.concordance.query import parameter_for  # brings NumPy
+
+    shown, asked = get_object_or_404(_runs(seat), pk=run_id), request.GET
+    scheme, query = shown.dataset.scheme, QueryDict(mutable=True)
+    query["run"] = str(shown.pk)
+    query.update({name: asked[name] for name in ("l1", "np_id", "mismatch") if name in asked})
+    outcome = scheme.by_id[scheme.outcome]
+    filters = [
+        (parameter_for(outcome), outcome, asked.get("form")),
+        ("predicted", outcome, asked.get("predicted")),
+    ]
+    filters += [
+        (parameter_for(f), f, asked.get("level"))
+        for f in scheme.predictors
+        if f.name == asked.get("predictor")
+    ]
+    for parameter, field, level in filters:
+        query.setlist(parameter, [key for key, name in field.coarse_names.items() if name == level])
+    return redirect(f"{reverse('concordance', args=[seat.project.slug])}?{query.urlencode()}")
+
+
+def _two_runs(request: HttpRequest, seat: Seat) -> list[Run]:
+    runs = sorted({_named_run(seat, key) for key in request.GET.getlist("run")[:3]}, key=lambda run: run.pk)
+    if len(runs) != 2 or any(run.job.status != Job.Status.DONE for run in runs):
+        raise Refusal("Tick exactly two finished runs to compare them.", code="not_two_runs")
+    return runs
+
+
+@project_page(Role.LEAD)
+def comparison(request: HttpRequest, seat: Seat) -> HttpResponse:
+    return project_response(request, seat, "runs/comparison.html", runs=_two_runs(request, seat))
+
+
+@xframe_options_sameorigin
+@project_page(Role.LEAD)
+def comparison_report(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """It holds only totals, and so nothing that blind coding withholds."""
+    from analysis.mupdar import read_results
+    from analysis.mupdar.report.comparison import TABLES, compare
+    from analysis.report import content_security_policy, render
+
+    first, second = _two_runs(request, seat)
+    results = read_results(first.read_file, TABLES), read_results(second.read_file, TABLES)
+    html = render(compare(*results, (first.description, second.description)))
+    return HttpResponse(html, headers={"Content-Security-Policy": content_security_policy(html)})
 
 
 project_urls = [
     path("analysis/", analysis, name="analysis"),
     path("datasets/<int:number>/run/", run_again, name="run-again"),
     path("runs/<int:run_id>/", run, name="run"),
+    path("runs/<int:run_id>/phrases/", phrases, name="run-phrases"),
+    path("runs/compare/", comparison, name="run-comparison"),
+    path("runs/compare/report/", comparison_report, name="run-comparison-report"),
 ]
