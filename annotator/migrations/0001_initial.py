@@ -89,6 +89,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Rater",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("label", models.CharField(max_length=100)),
+                ("token_hash", models.CharField(blank=True, db_index=True, max_length=64)),
+                ("knowledge", models.JSONField(default=dict)),
+                ("other_languages", models.CharField(blank=True, max_length=300)),
+                ("is_counted", models.BooleanField(default=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="ApiToken",
             fields=[
                 (
@@ -324,6 +341,39 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="assignments",
                         to="annotator.essay",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Item",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                ("after_slot", models.TextField(blank=True)),
+                ("truth", models.TextField()),
+                ("probabilities", models.JSONField(default=dict)),
+                (
+                    "essay",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="judged_items",
+                        to="annotator.essay",
+                    ),
+                ),
+                (
+                    "phrase",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.phrase",
                     ),
                 ),
             ],
@@ -648,6 +698,38 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Answer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("weights", models.JSONField()),
+                ("clues", models.JSONField(default=list)),
+                ("comment", models.TextField(blank=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="answers",
+                        to="annotator.item",
+                    ),
+                ),
+                (
+                    "rater",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="answers",
+                        to="annotator.rater",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -733,6 +815,76 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Study",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=120)),
+                ("instructions", models.TextField(blank=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("l1", "Guess the writer’s L1"), ("article", "Fill the article")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "mode",
+                    models.CharField(
+                        choices=[
+                            ("one", "Choose one"),
+                            ("share", "Share 100% among the choices"),
+                            ("several", "Mark all that fit"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("asks_clues", models.BooleanField(default=False)),
+                ("choices", models.JSONField()),
+                ("size", models.PositiveIntegerField()),
+                ("seed", models.PositiveIntegerField()),
+                ("method", models.TextField()),
+                ("caveat", models.TextField(blank=True)),
+                ("is_open", models.BooleanField(default=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="studies",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "studies",
+            },
+        ),
+        migrations.AddField(
+            model_name="rater",
+            name="study",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="raters",
+                to="annotator.study",
+            ),
+        ),
+        migrations.AddField(
+            model_name="item",
+            name="study",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="items",
+                to="annotator.study",
+            ),
         ),
         migrations.CreateModel(
             name="Upload",
@@ -966,8 +1118,20 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("project", "number"), name="one_dataset_per_number"),
         ),
         migrations.AddConstraint(
+            model_name="answer",
+            constraint=models.UniqueConstraint(fields=("rater", "item"), name="one_answer_per_item"),
+        ),
+        migrations.AddConstraint(
             model_name="storedindex",
             constraint=models.UniqueConstraint(fields=("project", "key"), name="one_index_per_view"),
+        ),
+        migrations.AddConstraint(
+            model_name="rater",
+            constraint=models.UniqueConstraint(fields=("study", "label"), name="one_rater_per_label"),
+        ),
+        migrations.AddConstraint(
+            model_name="item",
+            constraint=models.UniqueConstraint(fields=("study", "number"), name="one_item_per_number"),
         ),
         migrations.AddConstraint(
             model_name="writer",
