@@ -41,8 +41,13 @@ def code(site: Site, name: str, client: requests.Session, phrases: list[Any], st
     return saves
 
 
+def cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def measure(site: Site, *, coders: int, seconds: int) -> bool:
-    site.serve()
+    web = site.serve()
     imports = count()
 
     def start_import(copies: int = COPIES_PER_IMPORT) -> int:
@@ -58,7 +63,7 @@ def measure(site: Site, *, coders: int, seconds: int) -> bool:
         lambda: site.ask(f"runs.start_run(Dataset.objects.get(pk={dataset}), by=None).job.pk"),
     ]
     jobs = [starter() for starter in starters]
-    start = time.monotonic() + 1
+    start, cpu_before = time.monotonic() + 1, cpu_seconds(web.pid)
     with ThreadPoolExecutor(coders) as pool:
         coding = [
             pool.submit(code, site, name, client, phrases[n * 90 :][:seconds], start + n / coders)
@@ -69,10 +74,11 @@ def measure(site: Site, *, coders: int, seconds: int) -> bool:
             for number, starter in enumerate(starters):
                 if site.job(jobs[number])["status"] == "done":
                     jobs[number] = starter()
-    return report(site, [save for coder in coding for save in coder.result()])
+    saves = [save for coder in coding for save in coder.result()]
+    return report(site, saves, web_cpu=cpu_seconds(web.pid) - cpu_before)
 
 
-def report(site: Site, saves: list[Save]) -> bool:
+def report(site: Site, saves: list[Save], *, web_cpu: float) -> bool:
     rows = site.ask("list(Change.objects.values_list('coding__coder__username', 'coding__phrase'))")
     stored = Counter(map(tuple, rows))
     faults = {
@@ -85,6 +91,7 @@ def report(site: Site, saves: list[Save]) -> bool:
     finished = Counter(site.ask("list(Job.objects.filter(status='done').values_list('kind', flat=True))[1:]"))
     figures = {"saves": len(saves), **faults, "median ms": cuts[49], "95% ms": cuts[94], "99% ms": cuts[98]}
     figures |= {"slowest ms": max(save.seconds for save in saves) * 1000}
+    figures |= {"web CPU ms a save": web_cpu * 1000 / len(saves)}
     figures |= {"imports finished": finished["importing"], "runs finished": finished["mupdar"]}
     for name, figure in figures.items():
         print(f"{name:<18}{figure:>8,.0f}")

@@ -18,6 +18,7 @@ from contextlib import suppress
 # -P keeps a folder named `api` or `analysis` in the user's directory from shadowing ours.
 NPCODER = (sys.executable, "-P", "-m", "annotator.site")
 LOOK_SECONDS = 0.5
+NICENESS = 10  # people who are saving codes come first
 
 
 class JobProcess:
@@ -31,7 +32,7 @@ class JobProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
-            start_new_session=True,
+            process_group=0,  # not a session, which Linux would give an equal share whatever its niceness
         )
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._stopped = False
@@ -75,6 +76,8 @@ class JobProcess:
 
 def orders(scratch: str) -> Iterator[str]:
     """The child's end. It dies with its worker, because that closes its input."""
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     tempfile.tempdir = scratch
     incoming = os.fdopen(os.dup(0), "rb", buffering=0)
     answers = os.dup(1)

@@ -5,6 +5,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_POST
 
+from annotator.actions.disclosure import open_dataset
 from annotator.actions.jobs import cancel_job, retry_job
 from annotator.models import Job, JobFile, Role
 from annotator.pages.access import project_page
@@ -47,7 +48,10 @@ def _back(request: HttpRequest, changed: Job) -> HttpResponse:
 
 
 def _file(seat: Seat, job_id: int, name: str) -> JobFile:
-    return get_object_or_404(JobFile, job__project=seat.project, job=job_id, name=name)
+    file = get_object_or_404(JobFile, job__project=seat.project, job=job_id, name=name)
+    if hasattr(file.job, "run"):
+        open_dataset(seat, file.job.run.dataset)
+    return file
 
 
 @project_page(Role.LEAD)

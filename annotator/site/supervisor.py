@@ -16,9 +16,9 @@ def supervised_worker() -> Iterator[None]:
 
     def keep_alive() -> None:
         while not stopping.is_set():
-            # Its own session, so that Ctrl-C reaches only us.
+            # Its own group, so that Ctrl-C reaches only us.
             with subprocess.Popen(
-                [*NPCODER, "worker", "--supervised"], stdin=subprocess.PIPE, start_new_session=True
+                [*NPCODER, "worker", "--supervised"], stdin=subprocess.PIPE, process_group=0
             ) as worker:
                 while worker.poll() is None and not stopping.wait(0.2):
                     pass

@@ -98,6 +98,7 @@ class Site:
 
     def person(self, name="lead", role="LEAD"):
         client = requests.Session()
+        client.trust_env = False
         client.cookies.update(
             {"npcoder_session": self.ask(f"session({name!r}, Role.{role})"), "npcoder_csrf": CSRF}
         )
