@@ -1,0 +1,1 @@
+"""What the profile, L1 identification and error detection share."""

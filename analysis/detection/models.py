@@ -1,0 +1,98 @@
+"""The probability of each form being the right one. Forms are numbered from 0."""
+
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+
+from analysis.corpus.ngrams import rows_using
+
+Predictor = Callable[[sparse.csr_array], np.ndarray]
+
+MOST_EXAMPLES = 100_000  # for one model; beyond this, a seeded sample
+LEAST_USES = 3  # of a feature
+FLOOR = 1e-4
+ROUNDS = 15
+FIRST_GUESS = 0.8  # of how often a writer puts the right form
+SLOTS_TO_TRUST = 30  # with this many, a writer's own habits count as much as their group's
+
+
+def learn(features: sparse.csr_array, forms: np.ndarray, classes: int, strength: float = 0.1) -> Predictor:
+    """Multinomial logistic regression. `strength` is scikit-learn's C."""
+    if len(forms) > MOST_EXAMPLES:
+        sample = np.sort(np.random.default_rng(0).choice(len(forms), MOST_EXAMPLES, replace=False))
+        features, forms = features[sample], forms[sample]
+    used = np.flatnonzero(rows_using(features) >= LEAST_USES)
+    if len(np.unique(forms)) < 2 or not len(used):
+        shares = normalised(np.bincount(forms, minlength=classes) + 1.0)
+        return lambda rows: np.tile(shares, (rows.shape[0], 1))
+    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # a near optimum ranks as well
+        model = LogisticRegression(C=strength, solver="newton-cg", tol=1e-3, max_iter=30)
+        model.fit(features[:, used], forms)
+
+    def predict(rows: sparse.csr_array) -> np.ndarray:
+        probabilities = np.zeros((rows.shape[0], classes))
+        if rows.shape[0]:
+            probabilities[:, model.classes_] = model.predict_proba(rows[:, used])
+        return normalised(probabilities + FLOOR)
+
+    return predict
+
+
+def normalised(values: np.ndarray) -> np.ndarray:
+    return values / values.sum(axis=-1, keepdims=True)
+
+
+def weigh_habits(
+    usage: np.ndarray, written: np.ndarray, groups: np.ndarray, writers: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Combine what natives would write with how each writer tends to go wrong.
+
+    Someone who often drops a form is more likely to have dropped it here. Those habits,
+    P(written | right), are estimated from the uncorrected texts by expectation-maximisation, first for each
+    group and then for each writer. Gives P(right | context, written), and each slot's writer's habits.
+    """
+    classes = usage.shape[1]
+    guess = np.where(np.eye(classes), FIRST_GUESS, (1 - FIRST_GUESS) / (classes - 1))
+    habits, slots = np.broadcast_to(guess, (len(written), classes, classes)), np.arange(len(written))
+    for units in (groups, writers):
+        _, firsts, units = np.unique(units, return_index=True, return_inverse=True)
+        prior = estimate = habits[firsts]
+        cells = (units * classes + written, slots)
+        tally = sparse.csr_array((np.ones(len(slots)), cells), (len(firsts) * classes, len(slots)))
+        for _ in range(ROUNDS):
+            counts = tally @ normalised(usage * estimate[units, :, written])
+            estimate = normalised(counts.reshape(prior.shape).swapaxes(1, 2) + SLOTS_TO_TRUST * prior)
+        habits = estimate[units]
+    return normalised(usage * habits[slots, :, written]), habits
+
+
+class CorrectionLearner:
+    """The mean of two models: of correct usage in learners' own contexts, and of what teachers change."""
+
+    def __init__(
+        self, features: sparse.csr_array, written: np.ndarray, usage: np.ndarray, habits: np.ndarray
+    ) -> None:
+        self._written, self._classes = written, usage.shape[1]
+        natives = 0.6 * np.log(usage)
+        self._blind = sparse.hstack([features, sparse.csr_array(natives)], format="csr", dtype=np.float32)
+        slips = np.log(habits[:, ~np.eye(self._classes, dtype=bool)])
+        forms = np.eye(self._classes, dtype=bool)[written]
+        extra = sparse.csr_array(np.hstack([5 * forms, slips - slips.mean(axis=0)]))
+        shared = sparse.hstack([self._blind, extra], format="csr", dtype=np.float32)
+        # Each feature again, in columns of the written form's own.
+        offsets = np.repeat(written * shared.shape[1], np.diff(shared.indptr)).astype(shared.indices.dtype)
+        shape = (len(written), self._classes * shared.shape[1])
+        by_form = sparse.csr_array((0.7 * shared.data, shared.indices + offsets, shared.indptr), shape)
+        self._sighted = sparse.hstack([shared, by_form], format="csr")
+
+    def predict(self, rows: np.ndarray, *, from_rows: np.ndarray, corrected: np.ndarray) -> np.ndarray:
+        right, written = corrected[from_rows], self._written[from_rows]
+        habits = np.ones((self._classes, self._classes))
+        np.add.at(habits, (right, written), 1)
+        usage = learn(self._blind[from_rows], right, self._classes)(self._blind[rows])
+        changes = learn(self._sighted[from_rows], right, self._classes, 0.06)(self._sighted[rows])
+        return (normalised(usage * normalised(habits)[:, self._written[rows]].T) + changes) / 2

@@ -1,0 +1,32 @@
+"""Gives the analysis its tokens as plain data."""
+
+import re
+from collections.abc import Sequence
+from sys import intern
+
+from analysis.corpus.documents import Tokens
+from annotator.language.parse import Parse
+from annotator.language.words import words
+
+LEAST_ENGLISH_SHARE = 0.08  # English has about twice this, even from beginners; other languages next to none
+SAMPLED_CHARACTERS = 500
+_WORD = re.compile(r"\w+")
+_ENGLISH = words(
+    "the and of to that it you my with this they have are not but for be is we she there because very"
+)
+
+
+def tokens_of(parse: Parse) -> Tokens:
+    """Interned, since a corpus repeats a few thousand strings millions of times."""
+    return Tokens(
+        words=[intern(token.text) for token in parse.tokens],
+        tags=[intern(token.tag) for token in parse.tokens],
+        classes=[intern(token.pos) for token in parse.tokens],
+        lemmas=[intern(token.lemma) for token in parse.tokens],
+    )
+
+
+def looks_english(texts: Sequence[str]) -> bool:
+    """The tagger knows no other language."""
+    found = [word for text in texts for word in _WORD.findall(text[:SAMPLED_CHARACTERS].lower())]
+    return sum(word in _ENGLISH for word in found) >= LEAST_ENGLISH_SHARE * len(found)
