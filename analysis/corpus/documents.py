@@ -8,18 +8,10 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from analysis.corpus.tokens import Tokens
+
 NOT_GIVEN = "(not given)"
 CONTENT_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X", "INTJ"})
-
-
-@dataclass(frozen=True, slots=True)
-class Tokens:
-    """Parallel lists. `classes` are universal parts of speech; the last three are empty without a tagger."""
-
-    words: Sequence[str]
-    tags: Sequence[str] = ()
-    classes: Sequence[str] = ()
-    lemmas: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)

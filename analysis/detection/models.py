@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
 from analysis.corpus.ngrams import rows_using
 
@@ -14,29 +14,53 @@ Predictor = Callable[[sparse.csr_array], np.ndarray]
 
 MOST_EXAMPLES = 100_000  # for one model; beyond this, a seeded sample
 LEAST_USES = 3  # of a feature
+ADAPTING_FOLDS = 3
+LEARNER_WEIGHT = 0.5  # against a native example
+LEAST_LIKELY = 0.1
 FLOOR = 1e-4
 ROUNDS = 15
 FIRST_GUESS = 0.8  # of how often a writer puts the right form
 SLOTS_TO_TRUST = 30  # with this many, a writer's own habits count as much as their group's
 
 
-def learn(features: sparse.csr_array, forms: np.ndarray, classes: int, strength: float = 0.1) -> Predictor:
-    """Multinomial logistic regression. `strength` is scikit-learn's C."""
+def regression(strength: float = 0.1) -> LogisticRegression:
+    return LogisticRegression(C=strength, solver="newton-cg", tol=1e-3, max_iter=30)
+
+
+def network() -> MLPClassifier:
+    return MLPClassifier(
+        (48,), alpha=0.1, batch_size=256, learning_rate_init=0.002, max_iter=4, random_state=0
+    )
+
+
+def learn(
+    features: sparse.csr_array,
+    forms: np.ndarray,
+    classes: int,
+    *,
+    weights: np.ndarray | None = None,
+    model: LogisticRegression | MLPClassifier | None = None,
+    least_uses: int = LEAST_USES,
+) -> Predictor:
+    fitted = model or regression()
     if len(forms) > MOST_EXAMPLES:
         sample = np.sort(np.random.default_rng(0).choice(len(forms), MOST_EXAMPLES, replace=False))
-        features, forms = features[sample], forms[sample]
-    used = np.flatnonzero(rows_using(features) >= LEAST_USES)
+        features, forms, weights = (
+            features[sample],
+            forms[sample],
+            None if weights is None else weights[sample],
+        )
+    used = np.flatnonzero(rows_using(features) >= least_uses)
     if len(np.unique(forms)) < 2 or not len(used):
         shares = normalised(np.bincount(forms, minlength=classes) + 1.0)
         return lambda rows: np.tile(shares, (rows.shape[0], 1))
-    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # a near optimum ranks as well
-        model = LogisticRegression(C=strength, solver="newton-cg", tol=1e-3, max_iter=30)
-        model.fit(features[:, used], forms)
+    with warnings.catch_warnings(action="ignore"):  # both models stop early on purpose, and say so
+        fitted.fit(features[:, used], forms, sample_weight=weights)
 
     def predict(rows: sparse.csr_array) -> np.ndarray:
         probabilities = np.zeros((rows.shape[0], classes))
         if rows.shape[0]:
-            probabilities[:, model.classes_] = model.predict_proba(rows[:, used])
+            probabilities[:, fitted.classes_] = fitted.predict_proba(rows[:, used])
         return normalised(probabilities + FLOOR)
 
     return predict
@@ -70,8 +94,28 @@ def weigh_habits(
     return normalised(usage * habits[slots, :, written]), habits
 
 
+def adapt(
+    features: sparse.csr_array, right: np.ndarray, is_native: np.ndarray, writers: np.ndarray
+) -> np.ndarray:
+    """Usage for the learners' slots, learned again with the words that natives never wrote about.
+
+    `right` has a native's own form, and for a learner the probabilities so far. A writer's slots are
+    predicted from natives and other learners, so nobody's errors vouch for themselves.
+    """
+    folds = np.unique(writers[~is_native], return_inverse=True)[1] % ADAPTING_FOLDS
+    learners, usage = np.flatnonzero(~is_native), np.zeros((len(folds), right.shape[1]))
+    weights = np.where(is_native[:, None], right, LEARNER_WEIGHT * right * (right > LEAST_LIKELY))
+    for fold in np.unique(folds):
+        others = weights.copy()
+        others[learners[folds == fold]] = 0
+        rows, forms = np.nonzero(others)
+        predict = learn(features[rows], forms, right.shape[1], weights=others[rows, forms])
+        usage[folds == fold] = predict(features[learners[folds == fold]])
+    return usage
+
+
 class CorrectionLearner:
-    """The mean of two models: of correct usage in learners' own contexts, and of what teachers change."""
+    """The mean of three models: of correct usage in learners' contexts, and two of what teachers change."""
 
     def __init__(
         self, features: sparse.csr_array, written: np.ndarray, usage: np.ndarray, habits: np.ndarray
@@ -82,7 +126,7 @@ class CorrectionLearner:
         slips = np.log(habits[:, ~np.eye(self._classes, dtype=bool)])
         forms = np.eye(self._classes, dtype=bool)[written]
         extra = sparse.csr_array(np.hstack([5 * forms, slips - slips.mean(axis=0)]))
-        shared = sparse.hstack([self._blind, extra], format="csr", dtype=np.float32)
+        self._shared = shared = sparse.hstack([self._blind, extra], format="csr", dtype=np.float32)
         # Each feature again, in columns of the written form's own.
         offsets = np.repeat(written * shared.shape[1], np.diff(shared.indptr)).astype(shared.indices.dtype)
         shape = (len(written), self._classes * shared.shape[1])
@@ -94,5 +138,10 @@ class CorrectionLearner:
         habits = np.ones((self._classes, self._classes))
         np.add.at(habits, (right, written), 1)
         usage = learn(self._blind[from_rows], right, self._classes)(self._blind[rows])
-        changes = learn(self._sighted[from_rows], right, self._classes, 0.06)(self._sighted[rows])
-        return (normalised(usage * normalised(habits)[:, self._written[rows]].T) + changes) / 2
+        changes = learn(self._sighted[from_rows], right, self._classes, model=regression(0.12))(
+            self._sighted[rows]
+        )
+        joint = learn(self._shared[from_rows], right, self._classes, model=network(), least_uses=8)(
+            self._shared[rows]
+        )
+        return (normalised(usage * normalised(habits)[:, self._written[rows]].T) + changes + joint) / 3

@@ -13,7 +13,7 @@ from analysis.corpus.documents import held_out_together
 from analysis.corpus.ngrams import rows_using
 from analysis.corpus.outcome import Outcome, Progress, counted, no_progress
 from analysis.detection.evaluation import Ranking, verdicts
-from analysis.detection.models import LEAST_USES, MOST_EXAMPLES, CorrectionLearner, learn, weigh_habits
+from analysis.detection.models import LEAST_USES, MOST_EXAMPLES, CorrectionLearner, adapt, learn, weigh_habits
 from analysis.detection.slots import Text
 from analysis.errors import Refusal
 
@@ -34,7 +34,11 @@ class Detected(Outcome):
 
 
 def detect(
-    texts: Iterable[Text], forms: Sequence[str], *, test_natives: bool = True, progress: Progress = no_progress
+    texts: Iterable[Text],
+    forms: Sequence[str],
+    *,
+    test_natives: bool = True,
+    progress: Progress = no_progress,
 ) -> Detected:
     outcome = Detected()
     slots, context, setting = _gather(texts, forms)
@@ -51,13 +55,21 @@ def detect(
         if test_natives:
             _test_on_natives(context[natives], slots.iloc[natives], forms, outcome)
     groups = slots.groupby(["is_native", "l1"]).ngroup().to_numpy()
-    alone, habits = weigh_habits(usage, written, groups, slots.groupby([groups, "group"]).ngroup().to_numpy())
+    writers, is_native = slots.groupby([groups, "group"]).ngroup().to_numpy(), slots["is_native"].to_numpy()
+    alone, habits = weigh_habits(usage, written, groups, writers)
+    if has_natives and slots["group"][~is_native].nunique() > 1:
+        progress(0, 0, "Adapting to the learners’ subjects")
+        alone[is_native] = np.eye(len(forms))[written[is_native]]
+        usage[~is_native] = adapt(context, alone, is_native, slots["group"].to_numpy())
+        alone, habits = weigh_habits(usage, written, groups, writers)
     methods = {NATIVES: alone} if has_natives else {}
     if has_corrections:
         features = sparse.hstack([context, SETTING_WEIGHT * setting], format="csr")
         learner = CorrectionLearner(features, written, usage, habits)
         methods[CORRECTIONS] = _by_unseen_writer(learner, slots, len(forms), progress)
-        _compare({m: Ranking(p[taught], written[taught], corrected[taught]) for m, p in methods.items()}, outcome)
+        _compare(
+            {m: Ranking(p[taught], written[taught], corrected[taught]) for m, p in methods.items()}, outcome
+        )
 
     expected, scores = verdicts(methods[outcome.method], written)
     names = np.array(forms)
@@ -67,18 +79,27 @@ def detect(
     return outcome
 
 
-def _gather(texts: Iterable[Text], forms: Sequence[str]) -> tuple[pd.DataFrame, sparse.csr_array, sparse.csr_array]:
+def _gather(
+    texts: Iterable[Text], forms: Sequence[str]
+) -> tuple[pd.DataFrame, sparse.csr_array, sparse.csr_array]:
     """Features become numbers text by text, because as strings a corpus's would fill the memory."""
     numbers: dict[str | None, int] = {None: -1} | {form: number for number, form in enumerate(forms)}
     rows: list[tuple[Any, ...]] = []
     about, contexts, settings = [], [], []
     for number, text in enumerate(texts):
-        about.append((text.essay_id, text.writer_id, text.l1, text.is_native, text.is_checked, hash(text.text)))
+        about.append(
+            (text.essay_id, text.writer_id, text.l1, text.is_native, text.is_checked, hash(text.text))
+        )
         if text.slots:
-            rows += [(number, s.start, s.end, s.head_start, numbers[s.form], numbers[s.corrected]) for s in text.slots]
+            rows += [
+                (number, s.start, s.end, s.head_start, numbers[s.form], numbers[s.corrected])
+                for s in text.slots
+            ]
             contexts.append(_HASHER.transform(slot.context for slot in text.slots))
             settings.append(_HASHER.transform(slot.setting for slot in text.slots))
-    essays = pd.DataFrame(about, columns=["essay_id", "writer_id", "l1", "is_native", "is_checked", "content"])
+    essays = pd.DataFrame(
+        about, columns=["essay_id", "writer_id", "l1", "is_native", "is_checked", "content"]
+    )
     slots = pd.DataFrame(rows, columns=["text", "start", "end", "head_start", "written", "corrected"])
     if not rows or not essays["is_checked"][slots["text"]].any():
         raise Refusal("There is nothing to check: no learner’s essay has a target.", code="no_targets")
@@ -95,8 +116,8 @@ def _enough_corrections(taught: pd.DataFrame, outcome: Outcome) -> bool:
     errors, writers = int((taught["written"] != taught["corrected"]).sum()), taught["group"].nunique()
     if errors < LEAST_ERRORS or writers < LEAST_CORRECTED_WRITERS:
         cause = (
-            f"The corrections change {counted(errors, 'form')} in the work of {counted(writers, 'writer')}, and it "
-            f"takes {LEAST_ERRORS} changes and {LEAST_CORRECTED_WRITERS} writers to use them"
+            f"The corrections change {counted(errors, 'form')} in the work of {counted(writers, 'writer')}, "
+            f"and it takes {LEAST_ERRORS} changes and {LEAST_CORRECTED_WRITERS} writers to use them"
             if len(taught)
             else "There are no teachers’ corrections"
         )
@@ -122,34 +143,44 @@ def _enough_natives(written: np.ndarray, has_corrections: bool, outcome: Outcome
             raise Refusal(f"{lack} Add essays by native writers.", code="too_few_natives")
         outcome.notes.append(f"{lack} Only the corrections were used.")
         return False
-    outcome.findings.insert(0, f"Native usage was learned from {min(len(written), MOST_EXAMPLES):,} examples.")
+    outcome.findings.insert(
+        0, f"Native usage was learned from {min(len(written), MOST_EXAMPLES):,} examples."
+    )
     if len(written) < ENOUGH_NATIVE_SLOTS:
         outcome.warnings.append(
-            f"There are only {len(written):,} native examples. Below about {ENOUGH_NATIVE_SLOTS:,}, expect many "
-            "false alarms and misses."
+            f"There are only {len(written):,} native examples. Below about {ENOUGH_NATIVE_SLOTS:,}, expect "
+            "many false alarms and misses."
         )
     return True
 
 
-def _test_on_natives(context: sparse.csr_array, slots: pd.DataFrame, forms: Sequence[str], outcome: Outcome) -> None:
+def _test_on_natives(
+    context: sparse.csr_array, slots: pd.DataFrame, forms: Sequence[str], outcome: Outcome
+) -> None:
     writers, written = slots["group"].nunique(), slots["written"].to_numpy()
     if writers < 2:
         outcome.warnings.append("All native examples are by one writer, whose habits stand for the language.")
         return
-    seen, unseen = next(GroupKFold(min(FOLDS, writers), shuffle=True, random_state=0).split(slots, groups=slots["group"]))
+    seen, unseen = next(
+        GroupKFold(min(FOLDS, writers), shuffle=True, random_state=0).split(slots, groups=slots["group"])
+    )
     predicted = learn(context[seen], written[seen], len(forms))(context[unseen]).argmax(axis=1)
-    figures = precision_recall_fscore_support(written[unseen], predicted, labels=range(len(forms)), zero_division=np.nan)
+    figures = precision_recall_fscore_support(
+        written[unseen], predicted, labels=range(len(forms)), zero_division=np.nan
+    )
     columns = dict(zip(("precision", "recall", "f1", "examples"), figures, strict=True))
     outcome.tables["native_usage"] = pd.DataFrame({"form": forms, **columns})
     outcome.findings.insert(
         1,
-        f"With some native writers held out, the model chose their form in {(predicted == written[unseen]).mean():.0%} "
-        f"of {len(unseen):,} cases. Always choosing the commonest gives "
-        f"{np.bincount(written[unseen]).max() / len(unseen):.0%}.",
+        "With some native writers held out, the model chose their form in "
+        f"{(predicted == written[unseen]).mean():.0%} of {len(unseen):,} cases. Always choosing the "
+        f"commonest gives {np.bincount(written[unseen]).max() / len(unseen):.0%}.",
     )
 
 
-def _by_unseen_writer(learner: CorrectionLearner, slots: pd.DataFrame, classes: int, progress: Progress) -> np.ndarray:
+def _by_unseen_writer(
+    learner: CorrectionLearner, slots: pd.DataFrame, classes: int, progress: Progress
+) -> np.ndarray:
     """No slot is scored by a model that saw its writer's corrections, so the measured figures hold for all."""
     corrected, groups = slots["corrected"].to_numpy(), slots["group"].to_numpy()
     writers = np.random.default_rng(0).permutation(np.unique(groups[corrected >= 0]))
@@ -171,10 +202,12 @@ def _compare(rankings: dict[str, Ranking], outcome: Detected) -> None:
     for method, ranking in rankings.items():
         precision = ranking.precision_at_a_third
         outcome.findings.append(
-            f"{method.capitalize()}, no threshold finds a third of those changes."
+            f"{method.capitalize()}, no threshold finds a third of them."
             if np.isnan(precision)
-            else f"{method.capitalize()}, {precision:.0%} of flags are right when a third of those changes are found."
+            else f"{method.capitalize()}, {precision:.0%} of flags are right when they find a third of them."
         )
     outcome.method = max(rankings, key=lambda method: rankings[method].average_precision)
     if outcome.method == NATIVES:
-        outcome.notes.append("Learning from the corrections did not help, so the scores are from natives alone.")
+        outcome.notes.append(
+            "Learning from the corrections did not help, so the scores are from natives alone."
+        )

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 DEFAULT_THRESHOLD = 0.5
 # Below the lowest, the written form counts as the expected one.
 THRESHOLDS = tuple(percent / 100 for percent in range(10, 100, 5))
+EXPORT_COLUMNS = (
+    *("essay_id", "start", "head_start", "form", "expected", "score", "flagged"),
+    *("np_id", "writer_id", "l1", "source", "left", "phrase", "right"),
+)
 
 
 @dataclass(frozen=True, slots=True)

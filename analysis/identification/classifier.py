@@ -44,7 +44,9 @@ class Classifier:
             self._score(rows, self._similarities_of(rows), groups, scores)
         return scores
 
-    def _score(self, rows: np.ndarray, similarities: np.ndarray, groups: np.ndarray, scores: np.ndarray) -> None:
+    def _score(
+        self, rows: np.ndarray, similarities: np.ndarray, groups: np.ndarray, scores: np.ndarray
+    ) -> None:
         trained_on = pd.Series(self._rows).groupby(groups[self._rows]).indices
         sizes = self._targets.sum(axis=0)
         for group, places in pd.Series(rows).groupby(groups[rows]).indices.items():
@@ -66,5 +68,7 @@ class Classifier:
             result += (training if rows is self._rows else values[:, columns].toarray()) @ training.T
         thin, thin_training = values[:, ~self._is_full].tocsr(), self._training[:, ~self._is_full].T
         for start in range(0, len(rows), ROWS_AT_ONCE):
-            result[start : start + ROWS_AT_ONCE] += (thin[start : start + ROWS_AT_ONCE] @ thin_training).toarray()
+            result[start : start + ROWS_AT_ONCE] += (
+                thin[start : start + ROWS_AT_ONCE] @ thin_training
+            ).toarray()
         return result

@@ -75,7 +75,9 @@ def _labels(essays: pd.DataFrame, outcome: Outcome) -> list[str]:
     if unknown := int((essays["l1"] == "").sum()):
         outcome.notes.append(f"Predicted but not scored, for lack of an L1: {counted(unknown, 'essay')}.")
     if few := [l1 for l1 in labels if writers[l1] < FEW_WRITERS]:
-        outcome.warnings.append(f"Fewer than {FEW_WRITERS} writers stand for {listed(few)}, so their figures are rough.")
+        outcome.warnings.append(
+            f"Fewer than {FEW_WRITERS} writers stand for {listed(few)}, so their figures are rough."
+        )
     return labels
 
 
@@ -126,7 +128,9 @@ def _evaluate(outcome: Outcome, essays: pd.DataFrame, labels: list[str]) -> None
             accuracy.append((tested, name, len(part), right.mean(), *interval, macro))
             if name in PREDICTED:
                 by_l1.append(figures.assign(tested=tested, features=name))
-                matrices.append(matrix.stack().rename("essays").reset_index().assign(tested=tested, features=name))
+                matrices.append(
+                    matrix.stack().rename("essays").reset_index().assign(tested=tested, features=name)
+                )
     columns = ["tested", "features", "essays", "accuracy", "low", "high", "macro_f1"]
     outcome.tables["accuracy"] = pd.DataFrame(accuracy, columns=columns)
     outcome.tables["by_l1"] = pd.concat(by_l1, ignore_index=True)
@@ -144,13 +148,17 @@ def _summarise(outcome: Outcome, essays: pd.DataFrame, labels: list[str]) -> Non
             f"{accuracy.iloc[-1]:.1%}."
         )
         topic = f" The topic alone gives {accuracy['topic alone']:.1%}." if "topic alone" in accuracy else ""
-        outcome.findings.append(f"Without names and topic words it is right for {accuracy[MASKED]:.1%}.{topic}")
+        outcome.findings.append(
+            f"Without names and topic words it is right for {accuracy[MASKED]:.1%}.{topic}"
+        )
     test, rest = essays[essays["is_test"]], essays[~essays["is_test"]]
     outcome.warnings[:0] = confounds(rest[rest["l1"].isin(labels)])[1]
     if shared := int(test["group"].isin(rest["group"]).sum()):
         outcome.notes.append(
-            f"The writer id or text of {counted(shared, 'test essay')} is also among the essays learned from. "
-            "Each was predicted by a classifier that left those out."
+            f"The writer id or text of {counted(shared, 'test essay')} is also among the essays learned "
+            "from. Each was predicted by a classifier that left those out."
         )
     if unlearned := sorted(set(test["l1"]) - {"", *labels}):
-        outcome.notes.append(f"Test essays of {listed(unlearned)} are not scored, because that was not learned.")
+        outcome.notes.append(
+            f"Test essays of {listed(unlearned)} are not scored, because that was not learned."
+        )

@@ -9,13 +9,20 @@ RESAMPLES = 1000
 def confusions(truth: pd.Series, predicted: pd.Series, labels: list[str]) -> pd.DataFrame:
     """Rows are true and columns predicted."""
     table = pd.crosstab(truth.to_numpy(), predicted.to_numpy())
-    return table.reindex(index=labels, columns=labels, fill_value=0).rename_axis(index="l1", columns="predicted")
+    return table.reindex(index=labels, columns=labels, fill_value=0).rename_axis(
+        index="l1", columns="predicted"
+    )
 
 
 def per_label(matrix: pd.DataFrame) -> pd.DataFrame:
     """Precision is undefined for a label that is never predicted, and recall for one that never occurs."""
     hits, given, true = pd.Series(np.diag(matrix), matrix.index), matrix.sum(axis=0), matrix.sum(axis=1)
-    columns = {"essays": true, "precision": hits / given, "recall": hits / true, "f1": 2 * hits / (given + true)}
+    columns = {
+        "essays": true,
+        "precision": hits / given,
+        "recall": hits / true,
+        "f1": 2 * hits / (given + true),
+    }
     return pd.DataFrame(columns).rename_axis("l1").reset_index()
 
 
@@ -25,7 +32,9 @@ def accuracy_interval(right: pd.Series, writers: pd.Series) -> tuple[float, floa
     if len(totals) < 5 or right.nunique() < 2:  # every resample would say the same
         return np.nan, np.nan
     random = np.random.default_rng(0)
-    sums = np.array([totals[random.integers(len(totals), size=len(totals))].sum(axis=0) for _ in range(RESAMPLES)])
+    sums = np.array(
+        [totals[random.integers(len(totals), size=len(totals))].sum(axis=0) for _ in range(RESAMPLES)]
+    )
     low, high = np.quantile(sums[:, 0] / sums[:, 1], [0.025, 0.975])
     return float(low), float(high)
 

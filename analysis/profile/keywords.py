@@ -19,7 +19,9 @@ FREQUENT = ["l1", "kind", "size", "rank", "item", "count", "per_1000", "writers"
 KEY = [*FREQUENT, "others_per_1000", "use", "log_ratio", "g2"]
 
 
-def frequent_and_key(documents: Sequence[Document], essays: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def frequent_and_key(
+    documents: Sequence[Document], essays: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     words = [[word.lower() if is_word(word) else BREAK for word in d.tokens.words] for d in documents]
     tags = [
         [tag if word else BREAK for word, tag in zip(kept, d.tokens.tags, strict=True)]
@@ -48,7 +50,16 @@ def _rows(ngrams: Ngrams, kind: str, essays: pd.DataFrame) -> Iterator[tuple[obj
                 continue
             rate = 1000 * own / own_total
             for rank, i in enumerate(_best(own, own > 0), 1):
-                yield l1, kind, size, rank, ngrams.spell(columns[i]), int(own[i]), rate[i], writers[columns[i]]
+                yield (
+                    l1,
+                    kind,
+                    size,
+                    rank,
+                    ngrams.spell(columns[i]),
+                    int(own[i]),
+                    rate[i],
+                    writers[columns[i]],
+                )
             if len(names) < LEAST_WRITERS or essays["writer"][known].nunique() - len(names) < LEAST_WRITERS:
                 continue
             if not rest_total:

@@ -24,7 +24,9 @@ def profile_sections(outcome: Outcome, forms: Mapping[str, str]) -> list[Section
     spreads = [Section("By L1", _spread(tables["by_l1"], "l1"))]
     for column, noun in (("proficiency", "level"), ("topic", "topic")):
         if essays[column].nunique() > 1:
-            within = _medians(tables[f"by_l1_and_{noun}"], [column, "l1"], f"Medians by L1 within each {noun}")
+            within = _medians(
+                tables[f"by_l1_and_{noun}"], [column, "l1"], f"Medians by L1 within each {noun}"
+            )
             spreads.append(Section(f"By {noun}", [*_spread(tables[f"by_{noun}"], column), within]))
     sections.append(Section("Length and vocabulary", spreads))
     order = list(tables["descriptives"]["l1"])
@@ -59,7 +61,12 @@ def _cut(groups: pd.DataFrame | pd.Series) -> str:
 
 
 def _comparability(outcome: Outcome) -> list[Block]:
-    headings = {"variable": "L1 and", "measure": "Measure", "strength": "Strength", "confounded": "Confounded"}
+    headings = {
+        "variable": "L1 and",
+        "measure": "Measure",
+        "strength": "Strength",
+        "confounded": "Confounded",
+    }
     note = f"Strength runs from 0 to 1. Groups with fewer than {confounds.LEAST_ESSAYS} essays are left out."
     formats = {"strength": ".2f", "p": "p"}
     blocks: list[Block] = [
@@ -80,7 +87,12 @@ def _overlap(essays: pd.DataFrame, column: str, noun: str) -> Chart:
     spec = {
         "height": {"step": 22},
         "encoding": {
-            "x": {"field": "l1", "title": None, "sort": list(l1s.index), "axis": {"orient": "top", "labelAngle": -30}},
+            "x": {
+                "field": "l1",
+                "title": None,
+                "sort": list(l1s.index),
+                "axis": {"orient": "top", "labelAngle": -30},
+            },
             "y": {"field": column, "title": None},
         },
         "layer": [
@@ -117,8 +129,11 @@ def _spread(table: pd.DataFrame, column: str) -> list[Block]:
         "spec": {"width": 250, "height": {"step": 16}, "layer": layers},
     }
     noun = "L1" if column == "l1" else HEADINGS[column].lower()
-    note = f"The mark is the median, the box the middle half of essays, and the line the middle 90%. {_cut(sizes)}"
-    return [Chart(spec, data, f"Distributions by {noun}", note), _medians(table, [column], f"Medians by {noun}")]
+    note = f"The mark is the median, the box the middle half, and the line the middle 90%. {_cut(sizes)}"
+    return [
+        Chart(spec, data, f"Distributions by {noun}", note),
+        _medians(table, [column], f"Medians by {noun}"),
+    ]
 
 
 def _medians(table: pd.DataFrame, by: list[str], caption: str) -> Table:
@@ -141,7 +156,11 @@ def _lists(rows: pd.DataFrame, order: list[str], caption: str, columns: Mapping[
 def _key(rows: pd.DataFrame, order: list[str]) -> list[Block]:
     if rows.empty:
         least = keywords.LEAST_WRITERS
-        return [Paragraph(f"Nothing stands out. It takes two groups of at least {least} writers, and enough text.")]
+        return [
+            Paragraph(
+                f"Nothing stands out. It takes two groups of at least {least} writers, and enough text."
+            )
+        ]
     rows = rows.sort_values("g2", ascending=False, kind="stable")
     blocks: list[Block] = []
     for kind, caption in (("words", "Key words and phrases"), ("tags", "Key tag sequences")):
@@ -151,7 +170,10 @@ def _key(rows: pd.DataFrame, order: list[str]) -> list[Block]:
     shown = rows[["l1", "item", "use", "per_1000", "others_per_1000", "log_ratio", "g2", "writers"]]
     headings = ["L1", "Item", "Used", "Per 1,000", "Others", "Log ratio", "G²", "Writers"]
     strongest = shown.groupby("l1").head(30).sort_values("l1", kind="stable")
-    return [*blocks, Table(strongest, "The strongest in figures", formats, dict(zip(shown, headings, strict=True)))]
+    return [
+        *blocks,
+        Table(strongest, "The strongest in figures", formats, dict(zip(shown, headings, strict=True))),
+    ]
 
 
 def _frequent(rows: pd.DataFrame, order: list[str]) -> list[Block]:
@@ -171,9 +193,9 @@ def _frequent(rows: pd.DataFrame, order: list[str]) -> list[Block]:
 
 _METHODS = (
     "Words per essay and per sentence count what stands between spaces. Word length, type-token ratios and "
-    "word lists use the parser’s tokens that hold a letter, in lower case. Stop words are the function words: "
-    "determiners, pronouns, prepositions, conjunctions, particles and auxiliaries. Tags are the Penn "
-    "Treebank’s, and no sequence crosses a punctuation mark.",
+    "word lists use the parser’s tokens that hold a letter, in lower case. Stop words are the function "
+    "words: determiners, pronouns, prepositions, conjunctions, particles and auxiliaries. Tags are the "
+    "Penn Treebank’s, and no sequence crosses a punctuation mark.",
     "The type-token ratio falls as texts grow, so compare groups on the moving average, which is the mean "
     f"ratio of every run of {WINDOW} words. A shorter essay has none.",
     "L1 counts as confounded with topic, level or corpus when bias-corrected Cramér’s V reaches "

@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from sys import intern
 
-from analysis.corpus.documents import Tokens
+from analysis.corpus.tokens import Tokens
 from annotator.language.parse import Parse
 from annotator.language.words import words
+from annotator.scheme import Scheme
 
+NOT_ENGLISH = "The texts do not look English, so no part-of-speech features were used."
 LEAST_ENGLISH_SHARE = 0.08  # English has about twice this, even from beginners; other languages next to none
 SAMPLED_CHARACTERS = 500
 _WORD = re.compile(r"\w+")
@@ -30,3 +32,9 @@ def looks_english(texts: Sequence[str]) -> bool:
     """The tagger knows no other language."""
     found = [word for text in texts for word in _WORD.findall(text[:SAMPLED_CHARACTERS].lower())]
     return sum(word in _ENGLISH for word in found) >= LEAST_ENGLISH_SHARE * len(found)
+
+
+def form_labels(scheme: Scheme) -> dict[str, str]:
+    """For each name of a level of the outcome, that name with its gloss: “DA (the)”."""
+    levels = scheme.by_id[scheme.outcome].levels
+    return {level.name: level.name + f" ({level.gloss.lower()})" * bool(level.gloss) for level in levels}

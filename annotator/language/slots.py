@@ -1,6 +1,6 @@
 """Describes the place where an article could stand, for error detection."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from analysis.detection.slots import Slot
@@ -16,7 +16,7 @@ CLAUSE_REACH = 18  # tokens on each side
 NOUNS_BEFORE, NOUNS_AFTER = 6, 3
 
 
-def article_slots(parse: Parse, corrected: str = "", heads: Collection[int] | None = None) -> list[Slot]:
+def article_slots(parse: Parse, corrected: str = "", heads: Container[int] | None = None) -> list[Slot]:
     """One for each target, or for each noun that starts at one of `heads`."""
     mentions: dict[str, list[Phrase]] = {}
     targets: list[Phrase] = []
@@ -34,7 +34,9 @@ def article_slots(parse: Parse, corrected: str = "", heads: Collection[int] | No
     # A text that came back unchanged may never have been read.
     if not corrected or corrected.split() == parse.text.split():
         return slots
-    forms = corrected_forms(parse.text, corrected, [(slot.start, slot.head_start, slot.form) for slot in slots])
+    forms = corrected_forms(
+        parse.text, corrected, [(slot.start, slot.head_start, slot.form) for slot in slots]
+    )
     return [replace(slot, corrected=form) for slot, form in zip(slots, forms, strict=True)]
 
 
@@ -49,7 +51,7 @@ def _kind(head: Token) -> str:
 
 
 def _around(phrase: Phrase, parse: Parse) -> list[str]:
-    """Words and tags in and beside the phrase. Articles are skipped and capitals, which one takes, ignored."""
+    """Words and tags in and beside the phrase, without articles or the capital that one may take."""
     head, tokens, article = phrase.head, parse.tokens, phrase.article
     opening = article.i if article else phrase.first.i
     inside = [token for token in tokens[opening : head.i] if token.lower not in ARTICLES]
@@ -63,16 +65,18 @@ def _around(phrase: Phrase, parse: Parse) -> list[str]:
     singled_out = any(t.lower in lists["singling_out"] or t.tag in ("JJS", "RBS") for t in inside)
     return [
         f"word {word}", f"lemma {lemma}", f"bare {word} {bare}", f"tag {tag}", f"kind {kind}",
-        f"kind+ {kind} {first_tag}", f"ending {tag} {word[-3:]}", f"animacy {tag} {labels('animacy').get(lemma)}",
-        f"name {tag} {labels('names').get(word)} {bare}", f"shape {tag} {head.text.isupper()} {min(len(word), 3)}",
-        f"first {first}", f"first+tag {first} {tag}", f"first+word {first} {word}", f"last+word {last} {word}",
+        f"kind+ {kind} {first_tag}", f"ending {tag} {word[-3:]}",
+        f"animacy {tag} {labels('animacy').get(lemma)}", f"name {tag} {labels('names').get(word)} {bare}",
+        f"shape {tag} {head.text.isupper()} {min(len(word), 3)}", f"first {first}",
+        f"first+tag {first} {tag}", f"first+word {first} {word}", f"last+word {last} {word}",
         f"inside {[token.tag for token in inside[:3]]} {tag}", f"length {min(len(inside), 5)}",
-        f"singled {singled_out} {tag[:3]}", f"marks {any(not t.text[0].isalnum() and t.text != '-' for t in inside)}",
-        f"l1 {l1}", f"l1+tag {l1} {tag}", f"l1+kind {l1} {kind} {bare}", f"l1+opener {l1} {opener}",
-        f"l1+word {l1} {word} {bare}", f"l2 {l2} {l1}", f"l2+tag {l2} {l1} {tag}", f"l2+opener {l2} {l1} {opener}",
-        f"lt1 {lt1} {tag}", f"lt2 {lt2} {lt1} {tag}", f"lt1+opener {lt1} {first_tag or tag}",
-        f"r1 {r1} {tag}", f"r1+word {word} {r1}", f"r2 {r1} {r2}", f"rt1 {rt1} {tag}", f"rt2 {rt1} {rt2} {tag}",
-        f"around {l1} {opener} {r1}", f"frame {l1} {tag} {r1}",
+        f"singled {singled_out} {tag[:3]}",
+        f"marks {any(not t.text[0].isalnum() and t.text != '-' for t in inside)}", f"l1 {l1}",
+        f"l1+tag {l1} {tag}", f"l1+kind {l1} {kind} {bare}", f"l1+opener {l1} {opener}",
+        f"l1+word {l1} {word} {bare}", f"l2 {l2} {l1}", f"l2+tag {l2} {l1} {tag}",
+        f"l2+opener {l2} {l1} {opener}", f"lt1 {lt1} {tag}", f"lt2 {lt2} {lt1} {tag}",
+        f"lt1+opener {lt1} {first_tag or tag}", f"r1 {r1} {tag}", f"r1+word {word} {r1}", f"r2 {r1} {r2}",
+        f"rt1 {rt1} {tag}", f"rt2 {rt1} {rt2} {tag}", f"around {l1} {opener} {r1}", f"frame {l1} {tag} {r1}",
         *(f"modifier {token.lower}" for token in inside[:5]),
         *(f"list {name} {tag} {bare}" for name, listed in lists.items() if word in listed),
     ]  # fmt: skip
@@ -100,9 +104,10 @@ def _in_clause(phrase: Phrase) -> list[str]:
     shares = role is not head and role.child("det", "poss") is not None
     return [
         f"dep {head.dep} {tag}", f"dep+kind {dep} {kind}", f"case {phrase.case} {dep} {tag}",
-        f"governor {governor} {dep} {tag}", f"governor+word {governor} {word}", f"above {above} {governor} {tag}",
-        f"verb {role.head.tag} {dep} {tag}", f"there {role.head.child('expl') is not None} {dep} {tag}",
-        f"root {root.tag}", f"root+dep {root.tag[:2]} {root.lemma in ('be', 'have') and root.lemma} {dep}",
+        f"governor {governor} {dep} {tag}", f"governor+word {governor} {word}",
+        f"above {above} {governor} {tag}", f"verb {role.head.tag} {dep} {tag}",
+        f"there {role.head.child('expl') is not None} {dep} {tag}", f"root {root.tag}",
+        f"root+dep {root.tag[:2]} {root.lemma in ('be', 'have') and root.lemma} {dep}",
         f"after {after} {tag}", f"after+kind {after} {kind} {dep}",
         f"conj {role is not head} {shares} {head.child('conj') is not None} {tag}",
         f"idiom {f'{governor}_{word}' in word_lists('reference')['idioms']}",
@@ -116,10 +121,13 @@ def _in_discourse(phrase: Phrase, earlier: list[Phrase]) -> list[str]:
         last = earlier[-1]
         seen = str(sum(head.i - last.head.i >= distance for distance in DISTANCES))
         alike = f"{_modifiers(last) == _modifiers(phrase)} {last.head.tag == tag}"
-        determiner = next((ARTICLES.get(t.lower, t.lower) for t in last.before if t.dep in ("det", "poss")), "-")
+        determiner = next(
+            (ARTICLES.get(t.lower, t.lower) for t in last.before if t.dep in ("det", "poss")), "-"
+        )
     return [
-        f"seen {seen} {tag}", f"seen+kind {seen} {_kind(head)} {not _modifiers(phrase)}", f"alike {seen} {alike} {tag}",
-        f"times {min(len(earlier), 3)} {tag} {phrase.role.dep}", f"then {determiner} {tag} {seen == '3'}",
+        f"seen {seen} {tag}", f"seen+kind {seen} {_kind(head)} {not _modifiers(phrase)}",
+        f"alike {seen} {alike} {tag}", f"times {min(len(earlier), 3)} {tag} {phrase.role.dep}",
+        f"then {determiner} {tag} {seen == '3'}",
     ]  # fmt: skip
 
 

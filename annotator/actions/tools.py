@@ -1,0 +1,58 @@
+"""Starting the profile, L1 identification and error detection, and keeping their results."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from analysis.detection.slots import THRESHOLDS
+from analysis.errors import Refusal
+from annotator.actions.jobs import create_job
+from annotator.models import Job, Phrase, Project
+from annotator.models.detections import Detection
+from annotator.queries.corpus import corpus_state, parsed_essays
+from annotator.queries.tools import TITLES, detections, jobs_of, tool_jobs
+
+
+def start_tool(project: Project, kind: str, *, by: User | None, topic: str = "", **options: object) -> Job:
+    """If the same work is already under way, as after a second click, gives that job."""
+    if not parsed_essays(project, topic).exists():
+        raise Refusal("There are no essays with a text yet. Import some first.", code="no_essays")
+    arguments = {"topic": topic, "corpus": corpus_state(project), **options}
+    with transaction.atomic():
+        Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+        latest = tool_jobs(project, kind, topic).latest
+        if latest and not latest.is_finished:
+            return latest
+        return create_job(project, kind, title=TITLES[kind], by=by, arguments=arguments)
+
+
+def forget_earlier_results(job: Job) -> None:
+    """They can be computed again, and each holds a copy of essays' words."""
+    others = jobs_of(job.project, job.kind, job.arguments.get("topic", ""))
+    Job.objects.filter(
+        pk__in=[other.pk for other in others if other.pk < job.pk and other.is_finished]
+    ).delete()
+
+
+def store_detections(rows: Iterable[tuple[int, str, float]], threshold: float) -> None:
+    """Rows are (phrase pk, expected level id, score). A phrase deleted meanwhile is passed over."""
+    found = {pk: Detection(pk, expected, score, score >= threshold) for pk, expected, score in rows}
+    Detection.objects.bulk_create(
+        [found[pk] for pk in Phrase.objects.filter(pk__in=found).values_list("pk", flat=True)],
+        update_conflicts=True,
+        unique_fields=["phrase"],
+        update_fields=["expected", "score", "flagged"],
+    )
+
+
+@transaction.atomic
+def set_threshold(project: Project, threshold: float) -> None:
+    jobs = tool_jobs(project, "detection")
+    if jobs.done is None or (jobs.latest and not jobs.latest.is_finished):
+        raise Refusal("Choose a threshold once error detection has finished.", code="no_detections")
+    if threshold not in THRESHOLDS:
+        raise Refusal("Choose one of the listed thresholds.", code="bad_threshold")
+    detections(project).filter(flagged=True, score__lt=threshold).update(flagged=False)
+    detections(project).filter(flagged=False, score__gte=threshold).update(flagged=True)
+    Job.objects.filter(pk=jobs.done.pk).update(result=jobs.done.result | {"threshold": threshold})

@@ -1,0 +1,85 @@
+"""What the commands `profile`, `identify` and `detect` share."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from analysis.errors import Refusal
+
+if TYPE_CHECKING:
+    from analysis.corpus.documents import Document, Tokens
+    from analysis.corpus.outcome import Outcome
+    from annotator.language.extraction import Extraction
+    from annotator.readers.records import EssayRecord
+
+MOST_PROCESSES = 4  # each holds its own copy of the model
+ESSAY_FILE = click.Path(exists=True, path_type=Path)
+essay_files = click.argument("files", nargs=-1, required=True, type=ESSAY_FILE)
+output_folder = click.option(
+    "-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path), help="A folder."
+)
+
+
+def distinct_essays(files: Iterable[Path]) -> list["EssayRecord"]:
+    """An essay that is given twice counts once."""
+    from annotator.readers import read_essays
+
+    essays: dict[tuple[str, str], EssayRecord] = {}
+    for essay in read_essays(files):
+        first = essays.setdefault((essay.source, essay.essay_id), essay)
+        if first.text != essay.text:
+            raise Refusal(
+                f"{essay.place}: the essay id “{essay.essay_id}” is also in {first.place}, with another "
+                "text. Rename one, or name their corpora in a “source” column.",
+                code="repeated_essay_id",
+            )
+    return list(essays.values())
+
+
+def extractions(texts: Iterable[str]) -> Iterator["Extraction"]:
+    from annotator.language.extraction import extract
+
+    return extract(texts, processes=min(os.cpu_count() or 1, MOST_PROCESSES))
+
+
+def document(
+    essay: "EssayRecord", tokens: "Tokens", sentences: int = 0, forms: Counter[str] | None = None
+) -> "Document":
+    from analysis.corpus.documents import Document
+
+    about = (essay.source, essay.proficiency, essay.topic, essay.is_reference)
+    return Document(
+        essay.essay_id, essay.writer_id, essay.l1, essay.text, tokens, *about, sentences, forms or {}
+    )
+
+
+def names_of(files: Sequence[Path]) -> str:
+    return ", ".join(file.name for file in files) if len(files) < 4 else f"{len(files):,} files"
+
+
+@contextmanager
+def refusals_naming(files: Sequence[Path]) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{names_of(files)}: {refusal.message}", code=refusal.code) from refusal
+
+
+def refuse_to_replace(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
+    for path in {path.resolve() for path in inputs} & {path.resolve() for path in outputs}:
+        raise Refusal(f"The results would replace {path}. Give -o another name.", code="output_is_input")
+
+
+def say(outcome: "Outcome") -> None:
+    for label, sentences in (
+        ("", outcome.findings),
+        ("Warning: ", outcome.warnings),
+        ("Note: ", outcome.notes),
+    ):
+        for sentence in sentences:
+            click.echo(label + sentence)

@@ -1,0 +1,87 @@
+import pytest
+
+from annotator.jobs.runner import run_job
+from annotator.language.pipeline import Pipeline
+from annotator.models import Job
+from annotator.models.detections import Detection
+from annotator.queries.identification import predicted_l1s
+from tests.support.study import import_files, read_rows, write_rows
+
+TOOLS = "/projects/study/tools/"
+PAGES = ("", "profile/", "identification/", "detection/", "detection/export.csv")
+
+
+@pytest.fixture
+def corpus(project, essay_rows, tmp_path, monkeypatch):
+    assert import_files(project, write_rows(tmp_path / "essays.csv", essay_rows)).status == "done"
+    monkeypatch.setattr(Pipeline, "parse", lambda *_: pytest.fail("An essay was parsed a second time."))
+    return project
+
+
+def work(kind):
+    job = Job.objects.get(kind=kind, status="waiting")
+    run_job(job.pk)
+    job.refresh_from_db()
+    return job
+
+
+def test_the_tools_are_for_leads(lead, coder, outsider):
+    for page in PAGES:
+        assert [who.get(TOOLS + page).status_code for who in (lead, coder, outsider)] == [200, 403, 404]
+    for page in ("identification/", "detection/", "detection/threshold/"):
+        assert coder.post(TOOLS + page).status_code == 403
+    assert "No essays yet" in lead.get(TOOLS + "profile/").text
+    assert not Job.objects.exists()
+
+
+def test_the_profile_shows_its_table_at_once_and_follows_the_essays(corpus, lead):
+    assert "33.3%" in lead.get(TOOLS + "profile/").text
+    lead.get(TOOLS + "profile/")
+    first = work("profile")
+    assert f"jobs/{first.pk}/report/" in lead.get(TOOLS + "profile/").text
+    assert "confounded with topic" in lead.get(f"/projects/study/jobs/{first.pk}/report/").text
+
+    corpus.writers.filter(l1="Spanish").update(l1="Catalan")
+    assert "Catalan" in lead.get(TOOLS + "profile/").text
+    second = work("profile")
+    lead.get(TOOLS + "profile/", {"topic": "Home"})
+    one_topic = work("profile")
+    assert [row["l1"] for row in read_rows(one_topic.files.get(name="descriptives.csv").read())] == [
+        "English",
+        "Japanese",
+    ]
+    assert set(corpus.jobs.filter(kind="profile")) == {second, one_topic}
+
+
+def test_identification_gives_each_chosen_essay_a_prediction(corpus, lead):
+    assert predicted_l1s(corpus) == {}
+    assert "Choose at least two" in lead.post(TOOLS + "identification/", {"l1s": ["Spanish"]}).text
+    lead.post(TOOLS + "identification/", {"l1s": ["Japanese", "Spanish"], "tags": "on"})
+    assert work("identification").status == "done"
+    learners = corpus.essays.filter(writer__is_reference=False)
+    assert predicted_l1s(corpus) == dict(learners.values_list("pk", "writer__l1"))
+    assert "predictions.csv" in lead.get(TOOLS + "identification/").text
+
+
+def test_detection_flags_learners_and_the_threshold_moves_without_training(corpus, lead):
+    lead.post(TOOLS + "detection/")
+    assert work("detection").status == "done"
+    flagged = Detection.objects.filter(flagged=True)
+    assert set(flagged.values_list("phrase__essay__writer__l1", "phrase__parsed__form", "expected")) == {
+        ("Japanese", "ZA", "IA")
+    }
+    assert "Precision" in lead.get(TOOLS + "detection/").text
+
+    flagged.update(score=0.6)
+    lead.post(TOOLS + "detection/threshold/", {"threshold": "0.65"})
+    rows = read_rows(b"".join(lead.get(TOOLS + "detection/export.csv").streaming_content))
+    assert len(rows) == 180
+    assert {row["flagged"] for row in rows} == {"no"}
+    assert lead.post(TOOLS + "detection/threshold/", {"threshold": "nan"}).status_code == 400
+    assert corpus.jobs.filter(kind="detection").count() == 1
+
+    corpus.writers.filter(l1="Spanish").update(is_reference=True)
+    assert "have changed" in lead.get(TOOLS + "detection/").text
+    lead.post(TOOLS + "detection/")
+    assert work("detection").result["threshold"] == 0.65
+    assert Detection.objects.count() == 90
