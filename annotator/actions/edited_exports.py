@@ -17,7 +17,7 @@ def edits_in(
     parsed = scheme.current_values(code.phrase.parsed)
     offered = {field: level for field, level in parsed.items() if field not in code.unsettled}
     exported_now = offered | code.values
-    if record.values == exported_now and (record.start, record.end) == (code.start, code.end):
+    if record.values in (exported_now, code.values) and (record.start, record.end) == (code.start, code.end):
         return {}
     if record.check and record.check == row_check(record.values):  # only npcoder's side has changed
         return {}
@@ -31,7 +31,7 @@ def edits_in(
     }
     allowed = with_dependencies(scheme, exported_now | edited)
     edited = {field: level for field, level in edited.items() if allowed.get(field) == level}
-    if edited and record.check and record.check != row_check(exported_now):
+    if edited and record.check and record.check not in map(row_check, (exported_now, code.values)):
         warn(
             record.place,
             "the phrase was changed in npcoder after this sheet was exported, so the edit is not applied. "

@@ -24,7 +24,7 @@ LONGEST_SEARCH = 200
 
 
 def _matching(essays: QuerySet[Essay], query: QueryDict) -> QuerySet[Essay]:
-    given = {name: query.get(name, "").replace("\0", "") for name in (*FILTERS, "q", "writer")}
+    given = {name: query.get(name, "") for name in (*FILTERS, "q", "writer")}
     essays = essays.filter(**{lookup: given[name] for name, (_, lookup) in FILTERS.items() if given[name]})
     if given["writer"]:
         essays = essays.filter(writer__given_id=given["writer"])

@@ -51,6 +51,9 @@ class CodedTable(Reading):
         names = {fold(name) for name in table.header}
         self._is_export = names >= set(map(fold, _EXPORT_COLUMNS))
         known = {**known, "status": ()} if self._is_export else known
+        # Where a scheme groups levels, an export has the group under the field's name, and the level here.
+        self._fine = {f.id: f"{f.name}_fine" for f in scheme.fields if fold(f"{f.name}_fine") in names}
+        known = {**known, **dict.fromkeys(self._fine.values(), ())}
         self._columns = rename(table.header, known, table.header_place)
         self.columns = table.roles(self._columns, known)
         self._other_columns = [name for name in self._columns if name not in known]
@@ -94,6 +97,13 @@ class CodedTable(Reading):
                 phrases_so_far[key] += 1
                 np_id = f"{essay.essay_id}#{phrases_so_far[key]}"
             values = self._values(row, place)
+            status = row["status"].strip().lower() if self._is_export else ""
+            if status == "suggested":
+                raise Refusal(
+                    f"{place}: this row of a trial dataset holds suggestions, which are nobody’s codes. "
+                    "Edit and import an export instead.",
+                    code="bad_value",
+                )
             yield CodedRecord(
                 essay=essay,
                 np_id=np_id,
@@ -108,7 +118,7 @@ class CodedTable(Reading):
                 empty_fields=tuple([field.id for field, _ in self._fields if field.id not in values]),
                 coder=coder,
                 has_own_id=bool(row.get("np_id", "").strip()),
-                status=row["status"].strip().lower() if self._is_export else "",
+                status=status,
                 check=row.get("row_check", "").strip(),
                 place=place,
             )
@@ -116,10 +126,13 @@ class CodedTable(Reading):
     def _values(self, row: Mapping[str, str], place: str) -> dict[str, str]:
         values = {}
         for field, level_id_of in self._fields:
-            if level_id := level_id_of(row[field.name]):
+            cell = row[field.name]
+            if field.id in self._fine:
+                cell = _finer(field, cell, row[self._fine[field.id]], place)
+            if level_id := level_id_of(cell):
                 values[field.id] = level_id
             elif level_id is None:
-                raise _unknown_level(field, row[field.name], place)
+                raise _unknown_level(field, cell, place)
         for rule in self._scheme.dependencies:
             level, cause = values.get(rule.field), values.get(rule.on_field)
             if level and cause and (level == rule.level) != (cause in rule.on_levels):
@@ -157,6 +170,17 @@ def _level_id(field: Field, spelling: str) -> str | None:
     if spelling.strip() and (level := field.level_spelled(spelling)):
         return level.id
     return "" if spelling.strip() in _EMPTY else None
+
+
+def _finer(field: Field, group: str, level: str, place: str) -> str:
+    level_id = _level_id(field, level)
+    if level_id and group.strip() and fold(group) not in (fold(field.coarse_names[level_id]), fold(level)):
+        raise Refusal(
+            f"{place}: {field.name}_fine is “{level[:60]}”, which is not in the group “{group[:60]}”. "
+            f"Give the level in {field.name}_fine, and empty {field.name}.",
+            code="unknown_level",
+        )
+    return level if level.strip() else group
 
 
 def _level_name(field: Field, spelling: str) -> str | None:

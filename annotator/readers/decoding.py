@@ -17,7 +17,7 @@ codecs.register_error("npcoder_mark", lambda error: (UNREADABLE, error.end))  # 
 _LINES_EXAMINED, _LONGEST_LINE = 500, 200_000
 # What Excel and Notepad write around the world. With rarer candidates, "naïve" is read as Latvian.
 _MULTIBYTE = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "euc-jp", "gb18030", "big5", "cp949")
-_SINGLE_BYTE = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "mac-roman")
+_SINGLE_BYTE = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874")
 # A learner's English often shows an East Asian encoding in its quotation marks alone, which chardet takes
 # for accented letters unless it is told.
 _EAST_ASIAN_PUNCTUATION = re.compile(

@@ -1,5 +1,5 @@
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 from annotator.readers import limits
@@ -16,6 +16,8 @@ class Reading(ABC):
         self.file_name = file_name
         self.format = format_name
         self.columns: dict[str, str] = {}  # a table's headers as written, and what each is taken for
+        # A reader may give an essay without its text if its other details already rule it out.
+        self.may_want: Callable[[EssayRecord], bool] | None = None
         self._problems: dict[Problem, None] = {}  # an ordered set, so that a second pass repeats nothing
 
     @abstractmethod

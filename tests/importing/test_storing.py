@@ -1,4 +1,8 @@
+from collections import Counter
+
+from annotator.jobs.import_preview import make_preview
 from annotator.models import Coding, Essay, Phrase, Writer
+from annotator.readers.choices import Choices
 from tests.support.study import VALUES, import_files, write_rows
 
 
@@ -45,3 +49,58 @@ def test_a_coded_table_is_one_named_coders_work(project, tmp_path):
     assert [(c.coder.first_name, c.done, c.revision) for c in Coding.objects.all()] == [
         ("First pass", True, 1)
     ] * 2
+
+
+def test_two_corpora_whose_files_share_a_name_do_not_merge(project, tmp_path):
+    for text in ("I saw a dog.", "I saw a cat.", "I saw a cat."):
+        import_files(project, write_rows(tmp_path / "essays.csv", [row("1", text)]))
+    assert sorted(Writer.objects.values_list("source", flat=True)) == ["essays", "essays (2)"]
+
+
+def test_a_changed_text_is_refused_and_not_doubled(project, tmp_path):
+    for text in ("I saw a dog.", "I saw a cat."):
+        job = import_files(project, write_rows(tmp_path / "a.csv", [row("1"), row("2", text)]))
+    assert "row 3: the corpus “a” already has an essay 2 with another text" in job.error
+
+
+def test_copies_and_other_languages_are_pointed_out(project, tmp_path):
+    rows = [row("1"), row("1"), row("2"), row("3", "私は毎朝八時に起きます。")]
+    job = import_files(project, write_rows(tmp_path / "a.csv", rows))
+    assert job.result["warnings"] == [
+        "a.csv, row 5: essay 3 does not look like English.",
+        "a.csv, row 3: essay 1 is also in a.csv, row 2, and is imported once.",
+        "a.csv, row 4: essay 2 has the same text as 1 (a.csv, row 2). Both are kept.",
+    ]
+    assert Essay.objects.count() == 3
+
+
+def test_filters_ignore_spelling_and_a_misspelt_one_is_refused(project, tmp_path):
+    rows = [row("1", draft=1), row("2", draft=2), row("3", "A dog.", draft=1), row("4", l1="th", draft=1)]
+    path = write_rows(tmp_path / "a.csv", rows)
+    assert (
+        "No essay has “Koraen” as its l1"
+        in import_files(project, path, keep={"l1": ["Thai", "Koraen"]}).error
+    )
+    import_files(project, path, keep={"l1": ["KOR"], "draft": ["1"]}, min_words=3)
+    assert Essay.objects.get().given_id == "1"
+
+
+def test_a_sample_is_balanced_capped_previewed_and_repeatable(project, tmp_path):
+    rows = [
+        row(f"{l1}{number}", "I saw a dog. " * length + "!" * number, l1=l1, writer_id="")
+        for l1, length in (("English", 10), ("Korean", 2))
+        for number in range(12)
+    ]
+    choices = {"sample": 12, "cap": 4, "seed": 3}
+    path = write_rows(tmp_path / "a.csv", rows)
+    drawn = make_preview(project, [path], Choices(**choices), lambda *progress: None).groups
+    assert [(g["l1"], g["essays"], g["phrases"]) for g in drawn] == [("Korean", 6, 12), ("English", 3, 12)]
+    import_files(project, path, **choices)
+    assert Counter(Phrase.objects.values_list("essay__writer__l1", flat=True)) == {
+        "English": 12,
+        "Korean": 12,
+    }
+    assert set(Essay.objects.values_list("sampled_until", flat=True)) == {None, 50}
+    write_rows(path, rows[::-1])
+    assert import_files(project, path, **choices).message.startswith("Nothing")
+    assert import_files(project, path, **choices | {"seed": 4}).message.startswith("Added")

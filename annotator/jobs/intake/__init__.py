@@ -21,7 +21,7 @@ from annotator.readers.english import looks_english
 from annotator.readers.locating import locate
 from annotator.readers.records import CodedRecord, EssayRecord, Problem
 
-ROWS_PER_TRANSACTION = 500
+ROWS_PER_TRANSACTION = 300
 _HAS_ROWS = "EXISTS (SELECT 1 FROM rows WHERE essay = n)"
 _WRITTEN_BY_EXTRACT = {"lemma", "review"}
 
@@ -82,6 +82,8 @@ class Intake:
         return self.spool.add_essay(essay, part, self.choices.source or essay.source)
 
     def _spool_essays(self, part: str, reading: Reading) -> Iterator[object]:
+        if self.choices.keep:
+            reading.may_want = lambda essay: self.choices.admits(self.corpus.described(essay))
         return (self._admit(self.corpus.described(essay), part) for essay in reading.essays())
 
     def _spool_rows(self, part: str, reading: Reading) -> Iterator[object]:

@@ -42,9 +42,9 @@ def merged(first: EssayRecord, second: EssayRecord) -> EssayRecord:
 def merge_repeats(spool: Spool, warn: Warn) -> int:
     """Returns how many essays were given more than once."""
     spool.execute(
-        "CREATE TABLE repeats AS SELECT later.n AS later, min(earlier.n) AS first FROM essays later "
-        "JOIN essays earlier ON earlier.id = later.id AND earlier.source = later.source "
-        "WHERE earlier.n < later.n GROUP BY later.n"
+        "CREATE TABLE repeats AS SELECT n AS later, first FROM essays JOIN "
+        "(SELECT id, source, min(n) AS first FROM essays GROUP BY id, source HAVING count(*) > 1) "
+        "USING (id, source) WHERE n > first ORDER BY n"
     )
     repeats = 0
     for later, first in spool.execute("SELECT later, first FROM repeats"):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from html import unescape
 
@@ -23,7 +23,7 @@ _ELEMENT = re.compile(r"<(learner|topic|date|grade)\b([^<>]*)>([^<]*)")
 _TEXT = re.compile(r"<text\b[^<>]*>")
 _MARKUP = re.compile(r"<(/?)(change|selection|symbol|correct|tag)\s*(/?)>")
 _BREAK = re.compile(r"</?br\s*/?>|</p>", re.IGNORECASE)
-_STYLING = re.compile(r"<!\[CDATA\[|\]\]>|</?(?:p|b|i|u|em|strong|span|div|font|code)(?:\s[^<>]*=[^<>]*)?>")
+_STYLING = re.compile(r"<!\[CDATA\[|\]\]>|</?(?:p|b|i|u|em|strong|span|div|font|code)(?:\s[^<>=]*=[^<>]*)?>")
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff]")
 _SYMBOLS = {"x>>y": "XC", "I(x)": "IS"}
@@ -42,9 +42,16 @@ class Efcamdat(Reading):
             place = f"{self.file_name}, line {line}"
             if UNREADABLE in xml:
                 self.warn(place, "some bytes in this writing are not text, and are left out.")
-            essay = _essay(xml, place)
-            if essay.text:
+            opening = _TEXT.search(xml)
+            essay = _described(xml[: opening.start()] if opening else xml, place)
+            if self.may_want and not self.may_want(essay):
                 yield essay
+                continue
+            body = xml[opening.end() :].partition("</text>")[0].partition("</writing>")[0] if opening else ""
+            text, corrected, corrections = _marked(body).finish()
+            limits.check_essay(text, place)
+            if text:
+                yield replace(essay, text=text, text_corrected=corrected, corrections=corrections)
             else:
                 self.warn(place, f"writing {essay.essay_id} is empty, so it is left out.")
 
@@ -70,18 +77,13 @@ class Efcamdat(Reading):
         yield line, rest
 
 
-def _essay(xml: str, place: str) -> EssayRecord:
-    opening = _TEXT.search(xml)
-    head, body = (xml[: opening.start()], xml[opening.end() :]) if opening else (xml, "")
+def _described(head: str, place: str) -> EssayRecord:
     writing = dict(_ATTRIBUTE.findall(head.partition(">")[0]))
     elements = {name: (attributes, content) for name, attributes, content in _ELEMENT.findall(head)}
     learner, topic, date, grade = (elements.get(n, ("", "")) for n in ("learner", "topic", "date", "grade"))
     writer = dict(_ATTRIBUTE.findall(learner[0]))
     if not (essay_id := _plain(writing.get("id", ""))):
         raise Refusal(f"{place}: the writing has no id.", code="bad_xml")
-    body = body.partition("</text>")[0].partition("</writing>")[0]
-    text, corrected, corrections = _marked(body).finish()
-    limits.check_essay(text, place)
     metadata = {
         "nationality": writer.get("nationality", ""),
         "level": writing.get("level", ""),
@@ -98,11 +100,8 @@ def _essay(xml: str, place: str) -> EssayRecord:
         l1=l1,
         proficiency=_BANDS.get(metadata.get("level", ""), ""),
         topic=_plain(topic[1]),
-        text=text,
-        text_corrected=corrected,
         metadata=metadata | FROM_NATIONALITY if l1 else metadata,
         place=place,
-        corrections=corrections,
     )
 
 

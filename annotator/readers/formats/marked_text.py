@@ -19,25 +19,30 @@ def tidy(text: str) -> str:
 
 class _Version:
     def __init__(self, part_words: bool) -> None:
-        self.text = ""
+        self.pieces: list[str] = []
+        self.length = 0
         self._part_words = part_words
         self._after_gap = False
 
     def add(self, piece: str, *, joined: bool = False) -> int:
         """Returns where the piece starts."""
-        last = self.text[-1:]
+        last = self.pieces[-1][-1:] if self.pieces else ""
         if last in ("", " ", "\n"):
             piece = piece.lstrip(" ") if last else piece.lstrip()
         if not piece:
             self._after_gap = True
-            return len(self.text)
+            return self.length
         if last == " " and (piece[0] == "\n" or (self._after_gap and piece.startswith(_CLOSING))):
-            self.text = self.text[:-1]
+            self.pieces[-1], self.length = self.pieces[-1][:-1], self.length - 1
         elif self._part_words and not joined and piece[0].isalnum() and (last.isalnum() or last in _CLOSING):
-            self.text += " "
+            self._append(" ")
         self._after_gap = False
-        self.text += piece
-        return len(self.text) - len(piece)
+        self._append(piece)
+        return self.length - len(piece)
+
+    def _append(self, piece: str) -> None:
+        self.pieces.append(piece)
+        self.length += len(piece)
 
 
 class MarkedText:
@@ -56,15 +61,13 @@ class MarkedText:
         written, replacement = tidy(written), tidy(replacement)
         start = self._written.add(written)
         self._corrected.add(replacement, joined=not written and replacement in _ENDINGS)
-        self._corrections.append(
-            Correction(start, len(self._written.text), replacement.strip(), kind, remark)
-        )
+        self._corrections.append(Correction(start, self._written.length, replacement.strip(), kind, remark))
 
     def finish(self) -> tuple[str, str, tuple[Correction, ...]]:
         """The text, the corrected text if anything was marked, and the marks."""
-        text = self._written.text.rstrip()
+        text = "".join(self._written.pieces).rstrip()
         marks = tuple(
             mark if mark.end <= len(text) else mark._replace(start=min(mark.start, len(text)), end=len(text))
             for mark in self._corrections
         )
-        return text, self._corrected.text.rstrip() if marks else "", marks
+        return text, "".join(self._corrected.pieces).rstrip() if marks else "", marks

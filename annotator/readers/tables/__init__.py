@@ -50,14 +50,19 @@ def read_table(path: Path, expected: Sequence[str] = ()) -> "DataFrame":
 
     table = open_table(path, known_headers(default_scheme()) | set(map(fold, expected)))
     columns = rename(table.header, dict.fromkeys(expected, ()), table.header_place)
+    numbers, cells = table.read_regular() or _row_by_row(table)
+    grid = np.fromiter(cells, dtype=object, count=len(cells)).reshape(len(numbers), len(columns))
+    return pd.DataFrame(grid, index=np.array(numbers), columns=columns, dtype="str")
+
+
+def _row_by_row(table: Table) -> tuple[list[int], list[str]]:
     numbers: list[int] = []
     cells: list[str] = []
     stripped = _Stripped().__getitem__
     for number, row in table.rows():
         numbers.append(number)
         cells.extend(map(stripped, row))
-    grid = np.fromiter(cells, dtype=object, count=len(cells)).reshape(len(numbers), len(columns))
-    return pd.DataFrame(grid, index=np.array(numbers), columns=columns, dtype="str")
+    return numbers, cells
 
 
 class _Stripped(dict[str, str]):

@@ -61,6 +61,8 @@ class Table:
         self.header_place = self.place(header.number) if header.number else file_name
         self._header_number = header.number
         self._read_rows = read_rows
+        # The numbers and cells of all rows at once, or None unless every row is whole and filled.
+        self.read_regular: Callable[[], tuple[range, list[str]] | None] = lambda: None
         self._encoding = encoding
         self._width = len(header.cells)
         if self._width > limits.COLUMNS:

@@ -1,0 +1,138 @@
+import pytest
+
+from analysis.spreadsheets import Sheet, write_table
+from annotator.jobs.import_preview import make_preview
+from annotator.models import Change, Coding, Essay, Phrase
+from annotator.models.decisions import DecisionChange
+from annotator.queries.final_codes import final_codes
+from annotator.queries.phrase_table import PhraseTable
+from annotator.readers.choices import Choices
+from annotator.readers.coded import row_check
+from tests.support.study import JUDGED, VALUES, add_essay, code, import_files, read_rows, targets, write_rows
+
+TEXT = "I read a book about the sea. Then I saw the sea."
+ESSAY = {"essay_id": "007", "writer_id": "w", "l1": "Thai"}
+
+
+def finals(project):
+    return {
+        c.phrase.np_id: (c.start, c.end, c.values.get("animacy"))
+        for _, cs in final_codes(project)
+        for c in cs
+    }
+
+
+ROWS = [
+    {**ESSAY, "np_id": "n1", "phrase": "a book", "left": "I read", "animacy": "ling"},
+    {**ESSAY, "np_id": "n2", "phrase": "The  sea", "left": "I saw", "animacy": "natural"},
+]
+
+
+@pytest.mark.parametrize("order", ["one table", "together", "texts first", "codes first"])
+def test_codes_meet_their_text_in_any_order_and_keep_their_ids(project, tmp_path, order):
+    texts, codes = (
+        write_rows(tmp_path / "t.csv", [ESSAY | {"text": TEXT}]),
+        write_rows(tmp_path / "c.csv", ROWS),
+    )
+    both = write_rows(tmp_path / "b.csv", [row | {"text": TEXT} for row in ROWS])
+    imports = {
+        "one table": [[both]],
+        "together": [[codes, texts]],
+        "texts first": [[texts], [codes]],
+        "codes first": [[codes], [texts]],
+    }[order]
+    for files in imports:
+        assert import_files(project, *files).error == ""
+    assert finals(project) == {"n1": (7, 13, "ling"), "007#24": (20, 27, None), "n2": (40, 47, "natural")}
+    assert Essay.objects.get().target_count == 3
+    assert Phrase.objects.get(np_id="n2").parsed["form"] == "DA"
+    for files in imports:
+        assert import_files(project, *files).message.startswith("Nothing was added or changed.")
+
+
+def test_offsets_that_do_not_fit_are_mended_by_the_words_or_refused(project, tmp_path):
+    row = {**ESSAY, "text": TEXT, "start": 41, "end": 48, "phrase": "the moon", "animacy": "natural"}
+    assert (
+        "c.csv, row 2: the offsets do not fit"
+        in import_files(project, write_rows(tmp_path / "c.csv", [row])).error
+    )
+    job = import_files(project, write_rows(tmp_path / "c.csv", [row | {"phrase": "the sea"}]))
+    assert "found by its words" in job.result["warnings"][0]
+    assert finals(project)["007#44"] == (40, 47, "natural")
+
+
+def test_a_phrase_that_the_parser_missed_is_the_coders_addition(project, tmp_path):
+    row = {**ESSAY, "text": TEXT, "np_id": "x", "phrase": "Then", "animacy": "other"}
+    import_files(project, write_rows(tmp_path / "c.csv", [row]))
+    assert (finals(project)["x"], Phrase.objects.get(np_id="x").added) == ((29, 33, "other"), True)
+
+
+def test_a_column_about_single_phrases_is_a_note_and_repeated_ids_are_kept_apart(project, tmp_path):
+    rows = [
+        {"essay_id": essay, "np_id": number, "age": 20, "remark": "odd" * (number == 1), **VALUES}
+        for essay in "ab"
+        for number in (1, 2)
+    ]
+    for _ in range(2):
+        import_files(project, write_rows(tmp_path / "c.csv", rows))
+    assert [essay.metadata for essay in Essay.objects.all()] == [{"age": "20"}] * 2
+    assert Coding.objects.filter(note="remark: odd").count() == 2
+    assert len(finals(project)) == Phrase.objects.count() == 4
+
+
+@pytest.fixture
+def coded(project, coder, second_coder):
+    """A final, a disputed and an uncoded phrase."""
+    essay = add_essay(project, "I saw [a dog] near [the station] with [luck].", given_id="007")
+    agreed, disputed, _ = targets(essay)
+    code(coder, agreed, animacy="non_human")
+    code(coder, disputed, animacy="place_time")
+    code(second_coder, disputed, animacy="other")
+    return essay
+
+
+def exported(project, path):
+    table = PhraseTable(project)
+    write_table(path, Sheet("NPs", table.columns, table.export_rows(everything=True)))
+    return path
+
+
+@pytest.mark.parametrize("name", ["export.csv", "export.xlsx"])
+def test_an_untouched_export_changes_nothing(project, coded, coder, tmp_path, name):
+    path = exported(project, tmp_path / name)
+    code(coder, targets(coded)[2], number="plural")
+    before = Change.objects.count(), finals(project)
+    job = import_files(project, path)
+    assert (job.message[:29], job.result["warnings"]) == ("Nothing was added or changed.", [])
+    assert (Change.objects.count(), finals(project), DecisionChange.objects.count()) == (*before, 0)
+
+
+def test_edits_are_previewed_then_become_final_codes(project, coded, tmp_path):
+    rows = read_rows(exported(project, tmp_path / "a.csv").read_bytes().removeprefix(b"\xef\xbb\xbf"))
+    rows[2] |= {field: VALUES[field] for field in JUDGED}
+    path = write_rows(tmp_path / "a.csv", [row | {"animacy": "mental", "essay_id": "7"} for row in rows])
+    preview = make_preview(project, [path], Choices(), lambda *progress: None)
+    assert preview.edits[0] == ("a.csv, row 2", "a dog", "animacy", "non_human", "mental")
+    assert not DecisionChange.objects.exists()
+    assert import_files(project, path).message.startswith("Recorded edits to 3 noun phrases.")
+    again = read_rows(exported(project, tmp_path / "b.csv").read_bytes())
+    assert [(row["animacy"], row["status"]) for row in again] == [("mental", "final")] * 3
+    assert set(DecisionChange.objects.values_list("origin", flat=True)) == {"import"}
+    assert (Coding.objects.count(), Essay.objects.count()) == (3, 1)
+    assert import_files(project, path).message.startswith("Nothing")
+
+
+@pytest.mark.parametrize(("cell", "warnings"), [("non_human", 0), ("mental", 1)])
+def test_an_old_sheet_does_not_undo_later_work(project, coded, coder, tmp_path, cell, warnings):
+    row = read_rows(exported(project, tmp_path / "a.csv").read_bytes().removeprefix(b"\xef\xbb\xbf"))[0]
+    row["row_check"] = row_check({field: row[field] for field in VALUES})
+    code(coder, targets(coded)[0], animacy="human")
+    job = import_files(project, write_rows(tmp_path / "a.csv", [row | {"animacy": cell}]))
+    assert (finals(project)[row["np_id"]][2], len(job.result["warnings"])) == ("human", warnings)
+
+
+def test_an_export_gives_another_project_no_codes_that_nobody_chose(project, coded, outsider, tmp_path):
+    other = outsider.user.memberships.get().project
+    import_files(other, exported(project, tmp_path / "a.csv"))
+    assert Coding.objects.filter(phrase__essay__project=other).count() == 2
+    assert list(finals(other)) == list(finals(project))
