@@ -18,7 +18,10 @@ _NUMERALS = words(
 )
 _DEGREES = words("more most less least")  # they usually belong to an adjective
 _DETERMINERS = {*ARTICLES, *DEMONSTRATIVES, *POSSESSIVES, *QUANTIFIERS, *_NUMERALS} - _DEGREES
-_ARTICLE = re.compile(r"(?<!\w)(?<!\w[-.'’&])(?:the|an|a(?!\.\w))(?![-'’&]?\w)\s*", re.IGNORECASE)
+# Not within “out-of-the-way”, “U.S.A” or “a.m.”.
+_ARTICLE = re.compile(
+    r"(?<!\w)(?<!\w[-'’&])(?<!\b\w\.)(?a:the|an|a(?!\.\w))(?![-'’&]?\w)\s*", re.IGNORECASE
+)
 _LEADING_WORD = re.compile(r"([^\W\d]+|\d[\d,.]*)\s+")
 _SENTENCE_END = re.compile(r"(?:^|[.!?\n])[\s\"'”’)]*$")
 _OPENING_MARKS = "\"'“‘(["
