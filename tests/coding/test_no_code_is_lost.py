@@ -15,8 +15,7 @@ from tests.support.study import targets
 
 SAVES = "**/coding/"
 SEED = """
-import django; django.setup()
-from django.core.management import call_command; call_command("migrate", verbosity=0)
+from annotator.site.boot import boot; boot()
 from tests.support.cast import add_essay, create_project, person
 project = create_project("Study", lead=None)
 add_essay(project, "I saw [a dog] near [the station] with [luck].")

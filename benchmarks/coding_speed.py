@@ -1,0 +1,124 @@
+"""Times a real server and Chromium in a generated project, half of which is coded."""
+
+import json
+import os
+import shutil
+import time
+from collections.abc import Sequence
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import connection, transaction
+from playwright.sync_api import sync_playwright
+
+from annotator.actions.codings import blank_coding, revise, store_revisions
+from annotator.actions.projects import create_project
+from annotator.models import Change, Essay, EssayText, Phrase, Project
+from annotator.models.assignments import Assignment
+from tests.support.cast import person
+from tests.support.server import serving
+from tests.support.study import VALUES, add_essay
+
+SENTENCES = "Last week I saw [a dog] run past [the old station], and it brought {my sister} [luck]. " * 2
+PHRASES_PER_ESSAY = 48
+LONG_ESSAY = (SENTENCES * 3 + "\n") * 32  # 3,072 words and 576 targets
+CSRF = "c" * 32
+# The message is handled only after the frame that follows the key has been painted.
+WATCH_PAINT = """() => {
+  window.delays = [];
+  addEventListener("keydown", ({timeStamp}) => requestAnimationFrame(() => {
+    const {port1, port2} = new MessageChannel();
+    port1.onmessage = () => delays.push(performance.now() - timeStamp);
+    port2.postMessage(0);
+  }), true);
+}"""
+
+
+def report_speed(home: Path, sizes: Sequence[int], saves: int) -> None:
+    project = create_project("Study", lead=None)
+    coder = person("coder", project)
+    session = coder.session.session_key
+    model = add_essay(project, SENTENCES * (PHRASES_PER_ESSAY // 6))
+    print(f"{'NPs':>8}  {'ms':44}{'median':>8}{'95th':>8}")
+    for size in sizes:
+        uncoded = _grow(project, model, coder.user, size)
+        long_essay = add_essay(project, LONG_ESSAY)
+        Assignment.objects.create(essay=long_essay, coder=coder.user)
+        connection.close()
+        with serving(home) as server:
+            time.sleep(5)  # the worker is still starting
+            timings = _time_http(server.url, session, uncoded[: -(-saves // PHRASES_PER_ESSAY)])
+            timings |= _time_browser(server.url, session, long_essay)
+        for name, times in timings.items():
+            print(f"{size:8}  {name:44}{median(times):8.1f}{quantiles(times, n=20)[-1]:8.1f}")
+    print(f"Load average: {os.getloadavg()[0]:.1f}")
+
+
+@transaction.atomic
+def _grow(project: Project, model: Essay, coder: User, size: int) -> list[Essay]:
+    """Copies an essay until the project is large enough. Returns the copies that were left uncoded."""
+    phrases = [
+        {k: v for k, v in row.items() if k not in ("id", "essay_id")} for row in model.phrases.values()
+    ]
+    same = {name: getattr(model, name) for name in ("project", "writer", "text_hash", "target_count")}
+    numbers = range(project.essays.count(), size // PHRASES_PER_ESSAY)
+    essays = Essay.objects.bulk_create(Essay(given_id=f"copy-{number}", **same) for number in numbers)
+    EssayText.objects.bulk_create(EssayText(essay=essay, text=model.body.text) for essay in essays)
+    Assignment.objects.bulk_create(Assignment(essay=essay, coder=coder) for essay in essays)
+    for number, essay in enumerate(essays):
+        copies = Phrase.objects.bulk_create(Phrase(essay=essay, **row) for row in phrases)
+        if number < len(essays) // 2:
+            codings = [blank_coding(phrase, coder) for phrase in copies if phrase.is_target]
+            for coding in codings:
+                revise(coding, project.scheme, {"values": VALUES})
+            store_revisions(codings, origin=Change.Origin.CODING, by=coder)
+    return essays[len(essays) // 2 :]
+
+
+def _time_http(url: str, session: str, essays: Sequence[Essay]) -> dict[str, list[float]]:
+    link = HTTPConnection(url.removeprefix("http://"))
+    cookies = f"{settings.SESSION_COOKIE_NAME}={session}; {settings.CSRF_COOKIE_NAME}={CSRF}"
+    headers = {"Cookie": cookies, "X-CSRFToken": CSRF, "Content-Type": "application/json"}
+
+    def call(method: str, path: str, body: Any = None) -> tuple[float, bytes]:
+        started = time.perf_counter()
+        link.request(method, path, body and json.dumps(body).encode(), headers)
+        response = link.getresponse()
+        content = response.read()
+        if response.status >= 400:
+            raise SystemExit(f"{path} answered {response.status}: {content!r}")
+        return 1000 * (time.perf_counter() - started), content
+
+    steps: list[float] = []
+    openings: list[float] = []
+    for essay in essays:
+        finding = call("GET", f"/projects/study/code/{essay.pk - 1}/next/")[0]
+        page = call("GET", f"/projects/study/code/{essay.pk}/")[0]
+        reading, sheet = call("GET", f"/api/projects/study/essays/{essay.pk}/")
+        openings.append(owed := finding + page + reading)
+        for phrase in json.loads(sheet)["phrases"]:
+            if phrase["is_target"]:
+                body = {"revision": 0, "is_target": True, "values": VALUES, "receipt": phrase["receipt"]}
+                steps.append(
+                    owed + call("PUT", f"/api/projects/study/phrases/{phrase['id']}/coding/", body)[0]
+                )
+                owed = 0  # the other phrases came with the essay
+    return {"save and get what comes next": steps, "of which: find and open the next essay": openings}
+
+
+def _time_browser(url: str, session: str, essay: Essay) -> dict[str, list[float]]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": url}])
+        page.goto(f"{url}/projects/study/code/{essay.pk}/")
+        page.locator(".essay .current").first.wait_for()
+        page.evaluate(WATCH_PAINT)
+        for _ in range(150):
+            page.wait_for_timeout(100)
+            page.keyboard.press("Enter")
+        return {"Enter to next NP painted, 3,000 words": page.evaluate("delays")}
