@@ -17,12 +17,11 @@ _NUMERALS = words(
     "hundred thousand million billion"
 )
 _DEGREES = words("more most less least")  # they usually belong to an adjective
-_DETERMINERS = {*ARTICLES, *DEMONSTRATIVES, *POSSESSIVES, *QUANTIFIERS, *_NUMERALS} - _DEGREES
+_DETERMINERS = {*DEMONSTRATIVES, *POSSESSIVES, *QUANTIFIERS, *_NUMERALS} - _DEGREES
 # Not within “out-of-the-way”, “U.S.A” or “a.m.”.
-_ARTICLE = re.compile(
-    r"(?<!\w)(?<!\w[-'’&])(?<!\b\w\.)(?a:the|an|a(?!\.\w))(?![-'’&]?\w)\s*", re.IGNORECASE
-)
-_LEADING_WORD = re.compile(r"([^\W\d]+|\d[\d,.]*)\s+")
+_ARTICLE = re.compile(r"(?<!\w)(?<!\w[-'’&])(?<!\b\w\.)(?a:the|an|a(?!\.\w))(?![-'’&]?\w)\s*", re.IGNORECASE)
+_WHOLE_WORD = re.compile(r"(?<!\w)(?<!\w[-'’&])([^\W\d]+|\d[\d,.]*)\s+")
+_OPENING_ARTICLE = re.compile(r"(?:the|an?)\s+", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?:^|[.!?\n])[\s\"'”’)]*$")
 _OPENING_MARKS = "\"'“‘(["
 
@@ -84,6 +83,9 @@ def form_in(opening_words: str) -> str:
 def _articles(text: str, targets: Sequence[Span]) -> Iterator[Span]:
     heads = {head for _, head in targets}
     before_heads = {at for start, head in targets for at in range(start, head)}
+    for start, head in targets:
+        if own := _OPENING_ARTICLE.match(text, start, head):  # even if it clings to the word before
+            yield own.span()
     for found in _ARTICLE.finditer(text):
         at = found.start()
         is_letter = found[0].strip() == "A" and text[max(0, at - 2) : at].rstrip(" ").isalpha()  # vitamin A
@@ -94,11 +96,10 @@ def _articles(text: str, targets: Sequence[Span]) -> Iterator[Span]:
 def _determiners(text: str, targets: Sequence[Span]) -> Iterator[Span]:
     """“Two towns” is a target only with an article, so its “two” would give the article away."""
     for start, head in targets:
-        while found := _LEADING_WORD.match(text, start, head):
-            if found[1].lower() not in _DETERMINERS and not found[1][0].isdigit():
-                break
-            yield found.span()
-            start = found.end()
+        for found in _WHOLE_WORD.finditer(text, start, head):
+            word = found[1].lower()
+            if word[0].isdigit() or word in _DETERMINERS:
+                yield found.span()
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

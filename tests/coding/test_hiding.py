@@ -39,10 +39,10 @@ def test_essays_that_differ_only_in_articles_are_sent_alike(project, coder, read
         return answers, sheet | {"id": 0, "phrases": phrases}
 
     written = sent(
-        '[The dogs] ate [an apple] in [the two towns]. The rich like [the "old" cars].', "few_little"
+        '[The dogs] ate [an apple] in [the next two towns]. The rich like [the "old" cars].', "few_little"
     )
-    assert written == sent('[Dogs] ate [a apple] in [towns]. Rich like "[old" cars].', "")
-    assert written == sent('[a dogs] ate [apple] in [the towns]. Rich like ["old" cars].', "")
+    assert written == sent('[Dogs] ate [a apple] in [next towns]. Rich like "[old" cars].', "")
+    assert written == sent('[a dogs] ate [apple] in [the next towns]. Rich like ["old" cars].', "")
     assert "form" not in str(written)
 
 

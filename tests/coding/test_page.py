@@ -174,7 +174,9 @@ def test_a_new_field_brings_a_coded_phrase_up_again(open_essay, project, coder, 
 
 def test_the_fields_fit_a_laptop_and_axe_finds_nothing_serious(open_essay, lead, essay, live_server):
     def serious():
-        found = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]}).response["violations"]
+        found = (
+            Axe().run(page, options={"preload": False, "resultTypes": ["violations"]}).response["violations"]
+        )
         return [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
 
     # 650 is what a browser's own bars leave of 768.

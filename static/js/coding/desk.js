@@ -3,7 +3,7 @@ import { addingPhrase, choosingField, choosingLevel, choosingReason, movingBound
 
 const COMMANDS = {
   Enter: "accept", ArrowRight: "next", j: "next", ArrowLeft: "previous", k: "previous", g: "uncoded",
-  u: "undo", Undo: "undo", Backspace: "undo", q: "flag", x: "exclude", "+": "add", z: "boundaries",
+  u: "undo", Undo: "undo", Backspace: "undo", q: "flag", x: "exclude", "+": "add", "=": "add", z: "boundaries",
   ".": "oneField", "?": "help", Escape: "leave",
 };
 
@@ -35,7 +35,7 @@ export class Desk {
   /** A button's command. */
   run(command) {
     this.hint = "";
-    if (command === "accept") this.press("Enter");
+    if (command === "accept") this.press("Enter"); // an open mode has its own meaning for it
     else this[command]();
     this.changed();
   }
@@ -100,12 +100,18 @@ export class Desk {
     const phrase = this.current;
     if (this.isFinished || !phrase) return this.finish();
     this.mode = null;
-    if (!phrase.isTarget) return this.moveOn();
+    if (!phrase.isTarget) return this.moveOn(true);
     const [values, wasDone] = [phrase.shownValues, phrase.isDone];
     const [missing] = this.scheme.missing(values);
     if (missing) return this.enter(choosingLevel(this, missing, { isAsked: true }));
     this.edit({ values });
-    if (wasDone || this.sheet.essay.purpose !== "practice") this.moveOn(wasDone); // practice waits for the key
+    if (wasDone) this.moveOn(true);
+    else this.afterDeciding();
+  }
+
+  /** In practice the coder stays, to see the answer key. */
+  afterDeciding() {
+    if (this.sheet.essay.purpose !== "practice") this.moveOn();
   }
 
   /** Someone who reviews finished phrases goes through them in order; anyone else, to what is left. */

@@ -1,6 +1,7 @@
 import { element } from "../dom.js";
 
 const SLOT = "▢\u00a0";
+const LONGEST_BLOCK = 600; // segments; a longer paragraph goes on in a new block, since each is repainted whole
 const NO_MARKS = { kind: "", open: "", close: "" };
 
 /** The text, a span to each segment. Offsets are the server's, and are never counted here. */
@@ -18,6 +19,7 @@ export class EssayView {
     }));
     this.opening = articles_hidden ? SLOT : "";
     this.scroller = document.getElementById("reader");
+    new ResizeObserver(() => this.#scroll()).observe(this.scroller);
     const root = document.getElementById("essay");
     root.append(...this.#paragraphs());
     const byNode = new Map(this.segments.map((segment) => [segment.node, segment]));
@@ -26,12 +28,17 @@ export class EssayView {
 
   #paragraphs() {
     const paragraphs = [element("p")];
+    let first = 0;
     this.segments.forEach(({ text, node, isSpace }, index) => {
       const breaks = isSpace ? text.split(/\r\n|[\r\n]/).length - 1 : 0;
       const wrapsSentence = breaks === 1 && /^\p{Ll}/u.test(this.segments[index + 1]?.text ?? "");
       if (breaks) node.textContent = " ";
       paragraphs.at(-1).append(node);
-      if (breaks && !wrapsSentence) paragraphs.push(element("p"));
+      const isOverlong = isSpace && index - first > LONGEST_BLOCK && /[.!?]$/.test(this.segments[index - 1].text);
+      if (!isOverlong && (!breaks || wrapsSentence)) return;
+      paragraphs.at(-1).classList.toggle("continued", !breaks);
+      paragraphs.push(element("p"));
+      first = index;
     });
     return paragraphs;
   }
@@ -96,12 +103,18 @@ export class EssayView {
     for (const [node, name] of this.#lit) node.classList.add(name);
   }
 
-  /** Scrolls seldom and far, so that the text does not creep under the reader's eyes. */
+  /** Once only, so that the coder can scroll back to read while they choose. */
   reveal({ node }) {
     if (node === this.revealed) return;
     this.revealed = node;
+    this.#scroll();
+  }
+
+  /** Seldom and far, so that the text does not creep under the reader's eyes. */
+  #scroll() {
+    if (!this.revealed) return;
     const frame = this.scroller.getBoundingClientRect();
-    const place = (node.getBoundingClientRect().top - frame.top) / frame.height;
+    const place = (this.revealed.getBoundingClientRect().top - frame.top) / frame.height;
     if (place < 0.04 || place > 0.8) this.scroller.scrollTop += (place - 0.4) * frame.height;
   }
 }

@@ -10,9 +10,10 @@ function menuMode(desk, menu) {
     press(key) {
       const option = menu.options.find((one) => one.key.toLowerCase() === key);
       if (option) menu.pick(option);
-      else if (key.length === 1) desk.say(`“${key}” is not among these keys. Esc closes the list.`);
       else if (key === "Backspace") desk.enter(null);
-      return key.length === 1 || key === "Backspace";
+      else if (key.length === 1 || key === "Enter") desk.say("Press one of the listed keys, or Esc to close the list.");
+      else return false;
+      return true;
     },
   };
 }
@@ -40,7 +41,7 @@ export function choosingReason(desk) {
   const pick = ({ id }) => {
     desk.edit({ is_target: false, reason: id });
     desk.enter(null);
-    desk.moveOn();
+    desk.afterDeciding();
   };
   return menuMode(desk, { title: "Why is it not a target?", options, pick });
 }

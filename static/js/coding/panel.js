@@ -35,6 +35,7 @@ export class Panel {
     this.#drawHeading(current, mentions);
     byId("remarks").replaceChildren(...remarks.map(([kind, words]) => element("p", { className: `notice ${kind}` }, words)));
     this.fields.show(current, mode?.field);
+    this.fields.root.inert = Boolean(mode?.menu && !mode.menu.isPatient); // the list covers it
     const shown = mode?.field && current.shownValues[mode.field.id];
     this.chooser.show(mode?.menu, ({ id }) => (shown && id === shown ? current.standing(mode.field.id, id) : ""));
     write("hint", hint || mode?.hint || this.#usualHint());
