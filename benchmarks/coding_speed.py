@@ -26,6 +26,7 @@ from tests.support.study import VALUES, add_essay
 SENTENCES = "Last week I saw [a dog] run past [the old station], and it brought {my sister} [luck]. " * 2
 PHRASES_PER_ESSAY = 48
 LONG_ESSAY = (SENTENCES * 3 + "\n") * 32  # 3,072 words and 576 targets
+STEP = "save and get what comes next"
 CSRF = "c" * 32
 # The message is handled only after the frame that follows the key has been painted.
 WATCH_PAINT = """() => {
@@ -51,11 +52,18 @@ def report_speed(home: Path, sizes: Sequence[int], saves: int) -> None:
         connection.close()
         with serving(home) as server:
             time.sleep(5)  # the worker is still starting
+            before = _cpu_ms(server.process.pid)
             timings = _time_http(server.url, session, uncoded[: -(-saves // PHRASES_PER_ESSAY)])
+            cpu = (_cpu_ms(server.process.pid) - before) / len(timings[STEP])
             timings |= _time_browser(server.url, session, long_essay)
         for name, times in timings.items():
             print(f"{size:8}  {name:44}{median(times):8.1f}{quantiles(times, n=20)[-1]:8.1f}")
-    print(f"Load average: {os.getloadavg()[0]:.1f}")
+        print(f"{size:8}  server CPU per NP: {cpu:.1f} ms; load average {os.getloadavg()[0]:.1f}", flush=True)
+
+
+def _cpu_ms(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return 1000 * (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 @transaction.atomic
@@ -107,7 +115,7 @@ def _time_http(url: str, session: str, essays: Sequence[Essay]) -> dict[str, lis
                     owed + call("PUT", f"/api/projects/study/phrases/{phrase['id']}/coding/", body)[0]
                 )
                 owed = 0  # the other phrases came with the essay
-    return {"save and get what comes next": steps, "of which: find and open the next essay": openings}
+    return {STEP: steps, "of which: find and open the next essay": openings}
 
 
 def _time_browser(url: str, session: str, essay: Essay) -> dict[str, list[float]]:

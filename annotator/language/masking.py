@@ -95,10 +95,11 @@ def _articles(text: str, targets: Sequence[Span]) -> Iterator[Span]:
 
 def _determiners(text: str, targets: Sequence[Span]) -> Iterator[Span]:
     """“Two towns” is a target only with an article, so its “two” would give the article away."""
+    heads = {head for _, head in targets}
     for start, head in targets:
         for found in _WHOLE_WORD.finditer(text, start, head):
             word = found[1].lower()
-            if word[0].isdigit() or word in _DETERMINERS:
+            if (word[0].isdigit() or word in _DETERMINERS) and found.start() not in heads:
                 yield found.span()
 
 
