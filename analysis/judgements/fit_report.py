@@ -39,7 +39,7 @@ def fit_report(data: Judgements, *, title: str, method: str, banner: str = "") -
         Section("Raters", [*_raters(tables), *parts.comments(data)]),
         Section("Method", [Paragraph(method), Paragraph(METHOD)]),
     ]
-    return Report(title, banner, sections, subtitle="Fill the slot")
+    return Report(title, banner, sections, subtitle="A judgement study")
 
 
 def _summary(tables: Tables) -> list[Block]:

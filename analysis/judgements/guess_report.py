@@ -37,7 +37,7 @@ def guess_report(data: Judgements, *, title: str, method: str, banner: str = "")
         Section("Clues", [*_clues(tables), *parts.comments(data)]),
         Section("Method", [Paragraph(method), Paragraph(METHOD)]),
     ]
-    return Report(title, banner, [s for s in sections if s.blocks], subtitle="Guess the writer’s L1")
+    return Report(title, banner, [s for s in sections if s.blocks], subtitle="A judgement study")
 
 
 def _summary(tables: Tables) -> list[Block]:

@@ -85,6 +85,7 @@ def _preview(seat: Seat, plan: Plan) -> dict[str, Any]:
         "fingerprint": plan.fingerprint,
         "people": [(person, gained[person.pk], lost[person.pk]) for person in people(seat, plan.entries)],
         "strata": [(*stratum, whole[stratum], drawn[stratum]) for stratum in sorted(drawn)],
+        "keeps_begun": plan.was_open and any(entry.assigned & entry.done.keys() for entry in plan.entries),
         "drawn": len(plan.drawn),
         "state": _state(plan.entries),
     }

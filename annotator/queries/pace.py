@@ -11,6 +11,7 @@ from annotator.models import Change, Project, Purpose
 BREAK = timedelta(minutes=5)
 RECENT_SAVES = 1000  # people speed up, so the pace of their first days would mislead
 FEWEST_NPS = 10
+FEWEST_HOURS = 3 / 60  # also keeps a script's burst of saves from passing for a pace
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Pace:
 
     @property
     def per_hour(self) -> float | None:
-        return self.nps / self.hours if self.nps >= FEWEST_NPS and self.hours else None
+        return self.nps / self.hours if self.nps >= FEWEST_NPS and self.hours >= FEWEST_HOURS else None
 
 
 def pace_of(project: Project, coder: int) -> Pace:

@@ -99,7 +99,8 @@ def dashboard(seat: Seat, entries: Sequence[Entry]) -> Dashboard:
     for person in everyone:
         if person.study.coded and person.standing != "imported":
             person.pace = pace_of(seat.project, person.pk)
-    pooled = Pace(sum(p.pace.nps for p in everyone), sum(p.pace.hours for p in everyone)).per_hour
+    paces = [person.pace for person in everyone if person.pace.per_hour]
+    pooled = Pace(sum(pace.nps for pace in paces), sum(pace.hours for pace in paces)).per_hour
     is_open = not any(entry.assigned for entry in entries)
     unowned = sum(e.targets - e.furthest for e in entries if e.is_assignable and not e.assigned)
     owed = {p.pk: p.recode.left + (0 if is_open else p.study.left) for p in everyone}
