@@ -1,16 +1,21 @@
 """Definiteness, from the essay so far. The scheme's questions are asked in its order."""
 
+from collections.abc import Sequence
+
 from annotator.language.suggestions.mentions import Mention, Suggestion
 from annotator.language.words import labels, word_lists
 
 MENTIONS_REMEMBERED = 30  # per noun
 NEARBY = 150  # words
+JUST_BEFORE = 40
 OPENING = 30  # words, within which there is little to refer back to
 
 
 class Discourse:
     def __init__(self) -> None:
         self._earlier: dict[str, list[Mention]] = {}
+        self._in_compounds: set[str] = set()
+        self._last_name = -NEARBY
         self._lists = word_lists("reference")
 
     def note(self, mention: Mention) -> None:
@@ -18,6 +23,10 @@ class Discourse:
             earlier = self._earlier.setdefault(mention.noun, [])
             earlier.append(mention)
             del earlier[:-MENTIONS_REMEMBERED]
+        if mention.modifies:
+            self._in_compounds.add(mention.noun)
+        if mention.name:
+            self._last_name = mention.position
 
     def definiteness(self, mention: Mention, *, is_mass: bool) -> Suggestion:
         return (
@@ -54,14 +63,32 @@ class Discourse:
         for other in reversed(earlier):
             if confidence := self._coreference(mention, other):
                 return "bas_anaph", confidence
-        if mention.determiner == "demonstrative":
+        if mention.determiner == "demonstrative" or self._is_taken_up(mention, earlier):
             return "bas_anaph", 0.5
-        sums_up = mention.noun in self._lists["summing_up"] and not (
-            mention.modifiers or mention.postmodifier
-        )
-        if sums_up and not mention.plural and mention.position > OPENING:
+        if not (mention.plural or mention.modifiers or mention.postmodifier) and self._is_reworded(mention):
             return "bas_anaph", 0.4
         return None
+
+    def _is_taken_up(self, mention: Mention, earlier: Sequence[Mention]) -> bool:
+        """Its modifiers add nothing that would make it another thing."""
+        if earlier and mention.previous == "such":
+            return True
+        if all(other.plural != mention.plural for other in earlier):
+            return False
+        if not mention.modifiers:
+            return mention.following == ","  # what follows a comma only comments
+        known = {word for other in earlier for word in other.modifiers}
+        return not mention.postmodifier and mention.modifiers <= known
+
+    def _is_reworded(self, mention: Mention) -> bool:
+        """A plain singular for something that was mentioned in other words: “Kobe … city”."""
+        noun = mention.noun
+        after_name = mention.position - self._last_name < JUST_BEFORE and mention.governor not in ("to", "at")
+        return (
+            noun in self._in_compounds
+            or (noun in self._lists["for_names"] and after_name)
+            or (noun in self._lists["summing_up"] and mention.position > OPENING)
+        )
 
     def _coreference(self, mention: Mention, earlier: Mention) -> float:
         """How likely two mentions of one noun are to refer to the same thing. New description says no."""

@@ -40,6 +40,7 @@ class Mention:
     predicate: bool  # also an apposition
     governor: str  # the lemma of the verb or preposition
     progressive: bool
+    resultant: bool  # a present passive with no agent, which often names a state: “is divided into”
     existential: bool
     clause: Clause
 
@@ -78,6 +79,7 @@ def mentions(parse: Parse, phrases: list[Phrase], dictionary: Dictionary) -> Ite
             predicate=phrase.case == "neither" and role.dep in ("attr", "oprd", "appos"),
             governor=role.head.lemma.lower() if role.head is not role else "",
             progressive=role.head.tag == "VBG" and any(c.lemma == "be" for c in role.head.children),
+            resultant=_is_resultant(role.head),
             existential=role.head.child("expl") is not None,
             clause=clauses[verb],
         )
@@ -111,6 +113,12 @@ def _postmodifier(after: list[Token]) -> str:
     if after[0].dep != "prep":
         return "clause"
     return "of" if after[0].lower == "of" else "preposition"
+
+
+def _is_resultant(verb: Token) -> bool:
+    auxiliary = verb.child("auxpass")
+    is_present = auxiliary is not None and auxiliary.lower in ("is", "are", "'s", "'re")
+    return is_present and verb.child("agent") is None
 
 
 def _main_verb(token: Token) -> Token:

@@ -21,6 +21,8 @@ def verb_type(mention: Mention, dictionary: Dictionary) -> Suggestion:
     listed = labels("verbs").get(verb)
     if listed == "stative":
         return ("activity", 0.5) if mention.progressive else ("stative", 0.85)
+    if mention.resultant and verb in labels("states"):
+        return "stative", 0.6
     if listed:
         return listed, 0.65
     level, confidence = by_neighbours("verbs", verb, dictionary) or ("activity", 0.3)
