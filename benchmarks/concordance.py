@@ -36,7 +36,7 @@ LEADS_PAGES = (
     "?sort=essay_id",
     "?meta.age=20",
     "?np_id=e7%2399",
-    "?detected=1",
+    "?flagged=yes",
 )
 
 

@@ -2,17 +2,19 @@
 
 import threading
 from collections import OrderedDict, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from uuid import UUID, uuid4
 
 import numpy as np
+from django.db import IntegrityError, transaction
 
 from annotator.models.concordance import StoredIndex
 from annotator.queries.concordance.history import Bookmark, advance
 from annotator.queries.concordance.index import Index
 from annotator.queries.concordance.view import View
 
-MEMORY_BYTES = 40_000_000  # for the indexes of one process; the one in use stays, whatever its size
+MEMORY_BYTES = 24_000_000  # for the indexes of one process; the one in use stays, whatever its size
 ESSAYS_BEFORE_STORING = 100  # read since the stored copy was made
 RUNS_STORED = 3
 
@@ -40,8 +42,6 @@ def current_index(view: View, *, store: bool = False) -> Index:
         known = _stored_copy(view, key)
         copy = _brought_up_to_date(view, known)
         if known is None or len(copy.unstored) >= (1 if store else ESSAYS_BEFORE_STORING):
-            del known
-            _remember(key, copy)  # frees the older copy before storing takes its own memory
             copy = _store(view, copy)
         _remember(key, copy)
     return copy.index
@@ -62,15 +62,18 @@ def _remember(key: Key, copy: _Copy) -> None:
 
 
 def _stored_copy(view: View, key: Key) -> _Copy | None:
-    stored = StoredIndex.objects.filter(project=view.project, key=view.key, terms=view.terms)
-    token = stored.values_list("token", flat=True).first()
+    stored = StoredIndex.objects.filter(project=view.project, key=view.key, terms=view.terms).first()
     with _listing:
         held = _copies.pop(key, None)
-    if held and held.token == token:
+    if stored is None:
+        return None
+    if held and held.token == stored.token:
         return held
     del held
-    row = stored.values_list("data", "token", "bookmarks").first() if token else None
-    return _Copy(Index.from_bytes(row[0]), row[1], row[2]) if row else None
+    parts = stored.parts.order_by("pk").values_list("data", flat=True).iterator(chunk_size=1)
+    index = Index.from_parts(stored.layout, parts)
+    list(parts)  # closes the cursor
+    return _Copy(index, stored.token, stored.bookmarks) if index else None
 
 
 def _brought_up_to_date(view: View, known: _Copy | None) -> _Copy:
@@ -98,25 +101,19 @@ def _brought_up_to_date(view: View, known: _Copy | None) -> _Copy:
 
 
 def _store(view: View, copy: _Copy) -> _Copy:
-    row = StoredIndex(
-        project=view.project,
-        key=view.key,
-        token=uuid4(),
-        terms=view.terms,
-        bookmarks=copy.bookmarks,
-        data=copy.index.to_bytes(),
-    )
-    StoredIndex.objects.bulk_create(
-        [row],
-        update_conflicts=True,
-        unique_fields=["project", "key"],
-        update_fields=["token", "terms", "bookmarks", "data"],
-    )
     stored = StoredIndex.objects.filter(project=view.project)
+    token, (layout, parts) = uuid4(), copy.index.to_parts()
+    # If another process stores this view at the same moment, its index is as good.
+    with suppress(IntegrityError), transaction.atomic():
+        stored.filter(key=view.key).delete()
+        details = {"key": view.key, "terms": view.terms, "bookmarks": copy.bookmarks, "layout": layout}
+        row = stored.create(token=token, project=view.project, **details)
+        for part in parts:
+            row.parts.create(data=part)
     present = np.fromiter(view.project.essays.values_list("pk", flat=True), int)
     if not np.isin(copy.index.essays["pk"], present).all():  # an essay was erased while this was made
         stored.filter(key=view.key).delete()
     if view.name == "run":
-        older = stored.filter(key__startswith="run:").order_by("-pk").values_list("pk", flat=True)
+        older = stored.filter(key__startswith="run:").order_by("-made_at").values_list("pk", flat=True)
         stored.filter(pk__in=list(older[RUNS_STORED:])).delete()
-    return _Copy(copy.index, row.token, copy.bookmarks)
+    return _Copy(copy.index, token, copy.bookmarks)

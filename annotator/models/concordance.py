@@ -12,18 +12,27 @@ from annotator.models.projects import Project
 class StoredIndex(models.Model):
     """One view of the concordance as it once stood. It may be deleted at any time, and is then made again."""
 
+    token = models.UUIDField(primary_key=True)  # tells a process whether its copy comes from this one
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=40)
-    token = models.UUIDField()  # tells a process whether the copy in its memory comes from this one
     terms = models.BigIntegerField()
     bookmarks = models.JSONField()  # how far each history had been read
-    data = models.BinaryField()
+    layout = models.JSONField()
+    made_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_index_per_view")]
 
     def __str__(self) -> str:
         return f"Index {self.key} of {self.project}"
+
+
+class IndexPart(models.Model):
+    index = models.ForeignKey(StoredIndex, models.CASCADE, related_name="parts")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Part of {self.index}"
 
 
 @receiver(post_delete, sender=Essay)

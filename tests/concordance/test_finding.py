@@ -62,7 +62,7 @@ def test_a_bad_address_gets_a_sentence(lead, essays, query):
 
 
 def test_an_empty_project_says_what_will_appear(lead, coder):
-    for client, page in ((lead, "?q=x&sort=left&detected=1"), (coder, ""), (coder, "nouns/")):
+    for client, page in ((lead, "?q=x&sort=left&flagged=yes"), (coder, ""), (coder, "nouns/")):
         assert "No noun phrases yet" in client.get(PAGE + page).content.decode()
 
 

@@ -7,8 +7,7 @@ from annotator.actions.concordance_index import forget_indexes
 from annotator.actions.decisions import Origin, record_decisions
 from annotator.jobs.runner import run_job
 from annotator.models import Change, Coding, Writer
-from annotator.models.concordance import StoredIndex
-from annotator.queries.concordance.index import Index
+from annotator.models.concordance import IndexPart, StoredIndex
 from tests.support.concordance import exported, found
 from tests.support.study import add_essay, code, targets
 
@@ -69,7 +68,8 @@ def test_an_erased_essay_leaves_no_word_behind(lead, essays):
     essays[0].delete()
     assert not StoredIndex.objects.exists()
     assert len(found(lead)) == 3
-    assert "station" not in Index.from_bytes(StoredIndex.objects.get().data).vocabulary
+    stored = b"".join(IndexPart.objects.values_list("data", flat=True))
+    assert b"advice" in stored and b"station" not in stored
 
 
 def test_a_worker_indexes_large_projects_ahead_of_the_first_visit(lead, coder, project, essays, monkeypatch):

@@ -128,21 +128,21 @@ def test_likely_errors_are_for_leads_who_are_not_coding_the_essay(lead, coder, e
     dog, _, luck, _ = targets(essays[0])
     for phrase, score in ((dog, 0.61), (luck, 0.2), (targets(essays[1])[2], 0.93)):
         Detection.objects.create(phrase=phrase, expected="ZA", score=score, flagged=score > 0.5)
-    assert [(row.words, row.expected) for row in rows(lead, "detected=1")] == [
+    assert [(row.words, row.expected) for row in rows(lead, "flagged=yes")] == [
         ("an advice", "ZA"),
         ("a dog", "ZA"),
     ]
     Detection.objects.update(flagged=True)
-    assert found(lead, "detected=1") == ["an advice", "a dog", "luck"]
+    assert found(lead, "flagged=yes") == ["an advice", "a dog", "luck"]
     assert "0.61" not in everything_sent(coder) + everything_sent(lead, "view=own")
-    assert coder.get(f"{PAGE}?detected=1").status_code == 400
+    assert found(coder, "flagged=yes") == []
 
     if how == "begun":
         code(lead, luck)
     else:
         Assignment.objects.create(essay=essays[0], coder=lead.user)
-    assert found(lead, "detected=1") == ["an advice"]
+    assert found(lead, "flagged=yes") == ["an advice"]
     assert "0.61" not in everything_sent(lead, "view=final")
     for phrase in targets(essays[0]):
         code(lead, phrase)
-    assert len(found(lead, "detected=1")) == 3
+    assert len(found(lead, "flagged=yes")) == 3

@@ -83,9 +83,9 @@ class Controls:
         if isinstance(view, RunCodes):
             yield "predicted", "Predicted", view.outcome.level_names
         elif view.name == "final":
-            yield "detected", "Error detector", {"1": "Likely errors"}
+            yield "flagged", "Error detector", {"yes": "Likely errors"}
         else:
-            yield "flagged", "Flag", {"1": "Flagged"}
+            yield "flagged", "Flag", {"yes": "Flagged"}
         for name, (_, shown) in self._fields.items():
             yield name, shown.label, shown.level_names | special
         if view.sees_writers:
@@ -177,7 +177,7 @@ class Controls:
             descending = not query.descending if is_current else column.name == "score"
             changes: dict[str, str | None] = {"sort": "-" * descending + column.name}
             if column.name == "score" and self.view.name == "final":
-                changes["detected"] = "1"
+                changes["flagged"] = "yes"
             column.link = self.address.changed(changes)
             column.order = ("descending" if query.descending else "ascending") if is_current else ""
         return columns

@@ -3,7 +3,8 @@ from typing import Any
 import numpy as np
 from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.urls import get_resolver, path, reverse
+from django.urls import path, reverse
+from django.utils.html import format_html, format_html_join
 
 from analysis.spreadsheets import Sheet
 from annotator.actions.bulk_changes import last_change
@@ -49,15 +50,23 @@ def concordance(request: HttpRequest, seat: Seat) -> HttpResponse:
         "concordance/lines.html",
         **_frame(selection, address, controls),
         page=page,
+        # Put together here, because a template is slow over so many small pieces.
         lines=[
-            (row, coding_pages.get(row.essay), list(controls.cells(row)), view.statuses[row.status])
+            (
+                row,
+                str(row.phrase),
+                format_html("{}<b>{}</b>{}", *row.around_head),
+                coding_pages.get(row.essay),
+                view.shows_others and reverse("phrase-history", args=[seat.project.slug, row.phrase]),
+                format_html_join("", '<td class="{1}">{0}</td>', controls.cells(row)),
+                view.statuses[row.status],
+            )
             for row in rows
         ],
         more_nearby=max(0, nearby - len(selection.matching)),
         near_link=address.changed({"in": "near"}),
         settable=[] if view.name == "run" else settable_levels(selection),
         last_change=last_change(view),
-        history_page=view.shows_others and "phrase-history" in get_resolver().reverse_dict,
     )
 
 

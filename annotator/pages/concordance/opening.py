@@ -17,7 +17,7 @@ from annotator.queries.seats import Seat
 def open_view(seat: Seat, parameters: QueryDict) -> View:
     name = "run" if parameters.get("run") else parameters.get("view")
     if not name:
-        for_leads = any(is_essay_column(p) or p in ("np_id", "group", "detected") for p in parameters)
+        for_leads = any(is_essay_column(p) or p in ("np_id", "group", "flagged") for p in parameters)
         name = "final" if seat.is_lead and for_leads else usual_view(seat)
     if name == "own":
         return OwnCodes(seat)

@@ -3,13 +3,14 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotator.models import Change, EssayText, Phrase
+from annotator.models import Change, EssayText
 from annotator.models.decisions import DecisionChange
 from annotator.queries.concordance.index import Block
 from annotator.queries.concordance.view import Draft, View, batches, line_for
-from annotator.queries.final_codes import FinalCode, final_codes
+from annotator.queries.final_codes import CONTEXT, FinalCode, final_codes
 
 UNFINISHED, UNSETTLED, FINAL = range(3)
+_DETAILS = (*CONTEXT, "lemma", "parsed")
 
 
 class FinalCodes(View):
@@ -17,7 +18,7 @@ class FinalCodes(View):
 
     name = "final"
     title = "Final codes"
-    statuses = {"unfinished": "Unfinished", "unsettled": "Coders differ", "final": "Final"}
+    statuses = {"unfinished": "Unfinished", "unsettled": "Unsettled", "final": "Final"}
     histories = (Change, DecisionChange)
 
     def stamps(self) -> dict[int, int]:
@@ -30,19 +31,16 @@ class FinalCodes(View):
     def blocks(self, essays: Sequence[int]) -> Iterator[Block]:
         for batch in batches(essays):
             texts = dict(EssayText.objects.filter(essay__in=batch).values_list("essay", "text"))
-            lemmas = dict(Phrase.objects.filter(essay__in=batch).values_list("pk", "lemma"))
-            for essay, codes in final_codes(self.project, batch, with_excluded=True):
-                drafts = [
-                    self._draft(code, lemmas.get(code.phrase.pk, "")) for code in codes if code.is_target
-                ]
+            for essay, codes in final_codes(self.project, batch, with_excluded=True, details=_DETAILS):
+                drafts = [self._draft(code) for code in codes if code.is_target]
                 yield Block(essay.pk, self.passages(texts.get(essay.pk), drafts), *self._own_progress(codes))
 
-    def _draft(self, code: FinalCode, lemma: str) -> Draft:
+    def _draft(self, code: FinalCode) -> Draft:
         complete = code.values.keys() >= self.scheme.by_id.keys()
         status = UNSETTLED if code.unsettled else FINAL if complete else UNFINISHED
         parsed = {} if complete else self.scheme.current_values(code.phrase.parsed)
         line = line_for(code.phrase, code.start, code.end, status)
-        return line, code.phrase, lemma, self.encode(code.values, parsed, code.unsettled)
+        return line, code.phrase, self.encode(code.values, parsed, code.unsettled)
 
     def _own_progress(self, codes: Sequence[FinalCode]) -> tuple[bool, bool]:
         """Whether the person has this essay in hand, and whether they have finished it."""

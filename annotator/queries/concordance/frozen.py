@@ -25,7 +25,7 @@ class RunCodes(View):
     """A run's phrases with the codes that it was given, so that a cell of its report opens just its own."""
 
     name = "run"
-    statuses = {"unpredicted": "No prediction", "match": "As predicted", "mismatch": "Not as predicted"}
+    statuses = {"unpredicted": "Not tested", "match": "Match", "mismatch": "Mismatch"}
 
     def __init__(self, seat: Seat, run: Run) -> None:
         super().__init__(seat)
@@ -95,7 +95,7 @@ class RunCodes(View):
                 score=float(prediction["deviation"]),
             )
         codes = [known.get(row.get(name, ""), EMPTY) for name, known in self._codes_by_cell.items()]
-        return line, phrase, phrase.lemma, codes
+        return line, phrase, codes
 
     @cached_property
     def _codes_by_cell(self) -> dict[str, dict[str, int]]:

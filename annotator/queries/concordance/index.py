@@ -1,13 +1,14 @@
 """A view's lines as arrays, which are filtered, searched and sorted in milliseconds at any project's size."""
 
-import io
 import json
+import math
+import mmap
 import re
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple, Self
@@ -17,7 +18,8 @@ import numpy as np
 WORD = re.compile(r"\w+")
 REACH = 5  # the words on either side of a phrase that a search of its context covers
 # A code is a level's place in its field, counted from 1, and negative if only the parser gave it.
-EMPTY, DISPUTED = 0, -(2**15)
+EMPTY, DISPUTED = 0, -128
+PART_BYTES = 2**19
 
 
 class Line(NamedTuple):
@@ -69,7 +71,7 @@ class Index:
     @classmethod
     def of(cls, blocks: Iterable[Block], stamps: Mapping[int, int], field_count: int) -> Self:
         places: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
-        essays, lines, codes, words = [], bytearray(), array("h"), array("I")
+        essays, lines, codes, words = [], bytearray(), array("b"), array("I")
         for block in blocks:
             rows, origin = [], len(words)
             for passage in block.passages:
@@ -86,8 +88,8 @@ class Index:
             sizes = (len(rows), len(words) - origin)
             essays.append((block.essay, stamps[block.essay], *sizes, block.in_hand, block.finished))
         table = np.frombuffer(lines, LINE)
-        matrix = np.array(codes, "i2").reshape(len(table), field_count)
-        unsorted = cls(np.array(essays, ESSAY), table, matrix, np.array(words, "u4"), list(places))
+        matrix = np.frombuffer(codes, "i1").reshape(len(table), field_count)
+        unsorted = cls(np.array(essays, ESSAY), table, matrix, np.frombuffer(words, "u4"), list(places))
         return unsorted._in_vocabulary(sorted(places))
 
     def updated(self, fresh: Self, wanted: np.ndarray) -> Self:
@@ -105,7 +107,7 @@ class Index:
         runs = [run for run in np.split(np.arange(len(place)), breaks) if len(run)]
         parts = [sources[0]._part(0, 0)]
         parts += [sources[source[run[0]]]._part(place[run[0]], place[run[-1]] + 1) for run in runs]
-        essays, lines, codes, words = map(np.concatenate, zip(*parts, strict=True))
+        essays, lines, codes, words = map(_joined, zip(*parts, strict=True))
         return type(self)(essays, lines.view(LINE), codes, words, vocabulary)
 
     def _part(self, first: int, last: int) -> tuple[np.ndarray, ...]:
@@ -117,7 +119,7 @@ class Index:
     def _in_vocabulary(self, vocabulary: list[str]) -> Self:
         moves = [bisect_left(vocabulary, word) for word in self.vocabulary]
         places = np.array(moves, np.min_scalar_type(len(vocabulary)))
-        lines = self.lines.view("u1").copy().view(LINE)
+        lines = _joined([self.lines.view("u1")]).view(LINE)
         lines["noun"] = places[lines["noun"]]
         return type(self)(self.essays, lines, self.codes, places[self.words], vocabulary)
 
@@ -154,14 +156,37 @@ class Index:
     def size(self) -> int:
         return self.lines.nbytes + self.codes.nbytes + self.words.nbytes + 64 * len(self.vocabulary)
 
-    def to_bytes(self) -> bytes:
-        arrays: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)}
-        arrays["vocabulary"] = np.frombuffer(json.dumps(self.vocabulary).encode(), "u1")
-        np.savez(file := io.BytesIO(), **arrays)
-        return file.getvalue()
+    def to_parts(self) -> tuple[list[Any], Iterator[bytes]]:
+        """A layout, and its bytes in parts small enough to be stored and read without a second copy."""
+        words = np.frombuffer(json.dumps(self.vocabulary).encode(), "u1")
+        arrays = (self.essays, self.lines, self.codes, self.words, words)
+        flat = [values.reshape(-1).view("u1") for values in arrays]
+        parts = (
+            data[at : at + PART_BYTES].tobytes() for data in flat for at in range(0, len(data), PART_BYTES)
+        )
+        return [self.words.dtype.str, *(values.shape for values in arrays)], parts
 
     @classmethod
-    def from_bytes(cls, data: bytes | memoryview) -> Self:
-        with np.load(io.BytesIO(data), allow_pickle=False) as stored:
-            arrays = dict(stored)
-        return cls(**arrays | {"vocabulary": json.loads(arrays["vocabulary"].tobytes())})
+    def from_parts(cls, layout: list[Any], parts: Iterator[bytes | memoryview]) -> Self | None:
+        """None if parts are missing, as when a newer index has just replaced this one."""
+        word_type, *shapes = layout
+        arrays = list(map(_allocate, shapes, (ESSAY, LINE, "i1", word_type, "u1")))
+        for values in arrays:
+            data = values.reshape(-1).view("u1")
+            for at in range(0, len(data), PART_BYTES):
+                if (part := next(parts, None)) is None:
+                    return None
+                data[at : at + PART_BYTES] = np.frombuffer(part, "u1")
+        essays, lines, codes, words, vocabulary = arrays
+        return cls(essays, lines, codes, words, json.loads(vocabulary.tobytes()))
+
+
+def _allocate(shape: Sequence[int], dtype: Any) -> np.ndarray:
+    """Mapped memory goes back to the system when freed, whereas each thread's malloc would keep it."""
+    size = math.prod(shape)
+    return np.frombuffer(mmap.mmap(-1, size * np.dtype(dtype).itemsize + 1), dtype, size).reshape(shape)
+
+
+def _joined(parts: Sequence[np.ndarray]) -> np.ndarray:
+    shape = (sum(map(len, parts)), *parts[0].shape[1:])
+    return np.concatenate(parts, out=_allocate(shape, parts[0].dtype))

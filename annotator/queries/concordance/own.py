@@ -91,5 +91,5 @@ class OwnCodes(View):
                 if coding.is_target if coding else phrase.is_target and essay in texts:
                     parsed = {field: phrase.parsed[field] for field in automatic if field in phrase.parsed}
                     codes = self.encode(coding.values if coding else {}, self.scheme.current_values(parsed))
-                    drafts[essay].append((line, phrase, phrase.lemma, codes))
+                    drafts[essay].append((line, phrase, codes))
             yield from (Block(essay, self.passages(texts.get(essay), drafts[essay])) for essay in batch)

@@ -21,7 +21,7 @@ SCOPES = {
 }
 # Parameter: its label, and its column of the essay.
 ESSAY_COLUMNS = {
-    "l1": ("First language", "writer__l1"),
+    "l1": ("L1", "writer__l1"),
     "proficiency": ("Level", "proficiency"),
     "topic": ("Topic", "topic"),
     "source": ("Corpus", "source"),
@@ -32,7 +32,7 @@ METADATA = "meta."  # before a key of the essays' own metadata
 SPECIAL_LEVELS = {"-": (EMPTY, "no value"), "?": (DISPUTED, "coders differ")}
 TEXT_SORTS = ("essay", "left", "phrase", "right", "noun", "status")
 _OWN_PARAMETERS = {
-    *("view", "run", "q", "in", "np_id", "flagged", "predicted", "mismatch", "detected", "group"),
+    *("view", "run", "q", "in", "np_id", "flagged", "predicted", "mismatch", "group"),
     *("sort", "show", "page", "score", "field", *TEXT_SORTS, *ESSAY_COLUMNS),
 }
 
@@ -67,7 +67,9 @@ class Query:
     @classmethod
     def read(cls, view: View, parameters: QueryDict) -> Self:
         given = {name: kept for name, values in parameters.lists() if (kept := list(filter(None, values)))}
-        sort = parameters.get("sort") or ("-score" if "detected" in given else "essay")
+        is_flagged = "flagged" in given and bool(_one_of(["yes"], "flagged", given["flagged"][0]))
+        detected = is_flagged and view.name == "final"  # among one's own codes, the flag is one's own
+        sort = parameters.get("sort") or ("-score" if detected else "essay")
         query = cls(
             words=parameters.get("q", "").strip(),
             scope=_one_of(SCOPES, "in", parameters.get("in") or "phrase"),
@@ -80,7 +82,7 @@ class Query:
             essays=whole_numbers("essay", given.get("essay", [])),
             phrases=whole_numbers("phrase", given.get("phrase", [])),
             np_ids=given.get("np_id", []),
-            detected="detected" in given,
+            detected=detected,
             sort=sort.removeprefix("-"),
             descending=sort.startswith("-"),
         )
@@ -89,7 +91,7 @@ class Query:
         for shown in view.fields:
             if values := given.get(parameter_for(shown)):
                 query.levels[shown.id] = {code for value in values for code in codes_for(shown, value)}
-        if view.name == "own" and "flagged" in given:
+        if view.name == "own" and is_flagged:
             query.marks = {1}
         if isinstance(view, RunCodes):
             query.marks = {
@@ -106,8 +108,6 @@ class Query:
         outcome = parameter_for(view.scheme.by_id[view.scheme.outcome])
         if (self.np_ids or outcome in given or self.sort == outcome) and not view.sees_articles:
             raise Refusal("This project hides the articles from people who code.", code="hidden")
-        if self.detected and view.name != "final":
-            raise Refusal("Likely errors show only among the final codes, for leads.", code="hidden")
         if given.keys() & {"predicted", "mismatch"} and view.name != "run":
             raise Refusal("Predictions belong to a run. Open them from its report.", code="bad_filter")
         if self.sort == "score" and not (self.detected or view.name == "run"):

@@ -1,5 +1,6 @@
 """Selected lines as people read them, on a page or in a spreadsheet."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,8 @@ from annotator.queries.hiding import opaque_title, shown_context
 from annotator.scheme import Field
 
 ROWS_PER_QUERY = 500
+_HEAD = re.compile(r"\w+(?:[-.]\w+)*")
+_SPACE = re.compile(r"\s+")
 MARGIN = 8 * WIDTH  # of text that is masked on either side, so that no context is cut by its articles
 
 
@@ -39,10 +42,22 @@ class Row:
     about: dict[str, str]  # metadata, by its parameter
     expected: str = ""  # the form that a run predicts, or that the detector would put
     score: float | None = None
+    head_at: int | None = None  # in `words`
+
+    @property
+    def around_head(self) -> tuple[str, str, str]:
+        head = None if self.head_at is None else _HEAD.match(self.words, self.head_at)
+        if head is None:
+            return "", self.words or self.np_id, ""
+        return self.words[: head.start()], head[0], self.words[head.end() :]
 
 
 def level_name(field: Field, code: int) -> str:
     return field.levels[abs(code) - 1].name if code not in (0, DISPUTED) else ""
+
+
+def _around(text: str, start: int, head_start: int, end: int) -> tuple[str, str, str, int]:
+    return *in_context(text, start, end), len(_SPACE.sub(" ", text[start:head_start]))
 
 
 class Reader:
@@ -71,9 +86,9 @@ class Reader:
                 continue
             np_id, *context = phrases[line.phrase]
             if essay in texts and line.head_start >= 0:
-                left, words, right = self._context(texts[essay], line, essay_place)
+                left, words, right, head_at = self._context(texts[essay], line, essay_place)
             else:
-                left, words, right = shown_context(view.seat, *context)
+                (left, words, right), head_at = shown_context(view.seat, *context), None
             row = Row(
                 phrase=line.phrase,
                 essay=essay,
@@ -88,6 +103,7 @@ class Reader:
                 status=statuses[line.status],
                 flagged=view.name == "own" and bool(line.marked),
                 about=about.get(essay, {}),
+                head_at=head_at,
             )
             if isinstance(view, RunCodes) and line.marked:
                 row.expected, row.score = level_name(view.outcome, line.marked), line.score
@@ -95,18 +111,21 @@ class Reader:
                 row.expected, row.score = detections[line.phrase]
             yield row
 
-    def _context(self, text: str, line: Line, essay_place: int) -> tuple[str, str, str]:
+    def _context(self, text: str, line: Line, essay_place: int) -> tuple[str, str, str, int]:
         if self._view.sees_articles:
-            return in_context(text, line.start, line.end)
+            return _around(text, line.start, line.head_start, line.end)
         low, high = max(0, line.start - MARGIN), line.end + MARGIN
         around = self._index.lines[slice(*self._index.line_starts[essay_place : essay_place + 2])]
         around = around[(around["start"] >= low) & (around["head_start"] < high)]
         targets = zip((around["start"] - low).tolist(), (around["head_start"] - low).tolist(), strict=True)
         shown = self._view.shown_text(text[low:high], targets)
-        left, words, right = in_context(
-            shown.text, shown.opening(line.start - low), shown.shown(line.end - low)
+        edges = (
+            shown.opening(line.start - low),
+            shown.shown(line.head_start - low),
+            shown.shown(line.end - low),
         )
-        return left, f"{SLOT} {words}", right
+        left, words, right, head_at = _around(shown.text, *edges)
+        return left, f"{SLOT} {words}", right, head_at + len(SLOT) + 1
 
     def _about(self, essays: set[int]) -> dict[int, dict[str, str]]:
         columns = [column for _, column in ESSAY_COLUMNS.values()]

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from django.db.models import Q
 
 from annotator.models import Essay, Phrase, Purpose
 from annotator.models.assignments import Assignment
@@ -27,7 +28,11 @@ class Selection:
     def withheld(self) -> list[int]:
         if not self.view.shows_others:
             return []
-        return list(withheld_essays(self.view.seat).order_by().values_list("pk", flat=True))
+        # Only these can be withheld from a lead, and testing every essay would take most of a page's time.
+        assigned = Assignment.objects.filter(coder=self.view.seat.user).values("essay")
+        in_hand = self.index.essays["pk"][self.index.essays["in_hand"]].tolist()
+        owed = Q(in_reliability_sample=True) | Q(pk__in=assigned) | Q(pk__in=in_hand)
+        return list(withheld_essays(self.view.seat).filter(owed).order_by().values_list("pk", flat=True))
 
     @cached_property
     def still_coding(self) -> np.ndarray:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from django.db.models import Model, QuerySet
 
+from analysis.errors import Refusal
 from annotator.language.masking import MaskedText, ShownText
 from annotator.queries.concordance.index import DISPUTED, EMPTY, REACH, WORD, Block, Line, Passage
 from annotator.queries.hiding import sees_articles, sees_writers, shown_context
@@ -19,8 +20,8 @@ FORMAT = 1  # of a stored index
 ESSAYS_PER_QUERY = 100
 _POSTMODIFIER = re.compile(r" (?:of|in|on|at|for|from|with|to|about|that|which|who)\b", re.IGNORECASE)
 
-# A line before its words are found: its phrase's row, its head noun if known, and its codes.
-Draft = tuple[Line, Any, str, list[int]]
+# A line before its words are found, with its phrase's row and its codes.
+Draft = tuple[Line, Any, list[int]]
 
 
 class View(ABC):
@@ -68,6 +69,10 @@ class View(ABC):
 
     @cached_property
     def _codes(self) -> list[tuple[str, dict[str, int]]]:
+        if any(len(field.levels) >= -DISPUTED for field in self.fields):
+            raise Refusal(
+                f"The concordance shows at most {-DISPUTED - 1} levels of a field.", code="many_levels"
+            )
         return [(f.id, {level.id: code for code, level in enumerate(f.levels, 1)}) for f in self.fields]
 
     def encode(
@@ -87,16 +92,16 @@ class View(ABC):
         if text and all(line.head_start >= 0 for line, *_ in drafts):
             shown = self.shown_text(text, [(line.start, line.head_start) for line, *_ in drafts])
             lines = [
-                (line, shown.opening(line.start), shown.shown(line.end), noun or _noun(phrase), codes)
-                for line, phrase, noun, codes in drafts
+                (line, shown.opening(line.start), shown.shown(line.end), _noun(phrase), codes)
+                for line, phrase, codes in drafts
             ]
             yield Passage(shown.text, lines)
             return
-        for line, phrase, noun, codes in drafts:
+        for line, phrase, codes in drafts:
             left, words, right = shown_context(self.seat, phrase.left, phrase.words, phrase.right)
             before, after = " ".join(WORD.findall(left)[-REACH:]), " ".join(WORD.findall(right)[:REACH])
             span = (len(before) + 1, len(before) + 1 + len(words))
-            yield Passage(f"{before} {words} {after}", [(line, *span, noun or _noun(phrase), codes)])
+            yield Passage(f"{before} {words} {after}", [(line, *span, _noun(phrase), codes)])
 
 
 def line_for(phrase: Any, start: int | None, end: int | None, status: int, *extra: Any) -> Line:
@@ -114,7 +119,9 @@ def batches(essays: Sequence[int]) -> Iterator[Sequence[int]]:
 
 
 def _noun(phrase: Any) -> str:
-    """For a phrase that the parser did not find: its head as written, or else its likeliest head."""
+    """A phrase from a table has no lemma. It gives its head as written, or else its likeliest head."""
+    if phrase.lemma:
+        return str(phrase.lemma)
     if None not in (phrase.start, phrase.head_start, phrase.head_end):
         head = phrase.words[phrase.head_start - phrase.start : phrase.head_end - phrase.start].strip()
         if head:
