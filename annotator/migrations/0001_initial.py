@@ -794,17 +794,12 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="StoredIndex",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("token", models.UUIDField(primary_key=True, serialize=False)),
                 ("key", models.CharField(max_length=40)),
-                ("token", models.UUIDField()),
                 ("terms", models.BigIntegerField()),
                 ("bookmarks", models.JSONField()),
-                ("data", models.BinaryField()),
+                ("layout", models.JSONField()),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "project",
                     models.ForeignKey(
@@ -812,6 +807,26 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="annotator.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="IndexPart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("data", models.BinaryField()),
+                (
+                    "index",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="annotator.storedindex",
                     ),
                 ),
             ],
