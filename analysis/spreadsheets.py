@@ -28,6 +28,7 @@ EXCEL_MAX_NAME = 31
 COLUMN_WIDTH = 16.0
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_READY = frozenset((str, int, type(None)))  # the types that need no converting
 _SUSPECT_STARTS = frozenset((*FORMULA_STARTS, "'"))
 
 
@@ -74,14 +75,15 @@ def write_xlsx(file: Destination, sheets: Iterable[Sheet]) -> None:
         named[_sheet_name(sheet.name, taken=list(named))] = sheet
     with tempfile.TemporaryDirectory(prefix="npcoder-") as folder:
         draft = Path(folder, "draft.xlsx")  # given a stream, the library builds the whole file in memory
-        write_worksheets(
-            [(name, _records(sheet)) for name, sheet in named.items()],
-            str(draft),
-            bold_headers=True,
-            freeze_panes={"general": {"row": 1}},
-            column_width=dict.fromkeys(named, COLUMN_WIDTH),
-            column_widths={name: dict(sheet.widths) for name, sheet in named.items()},
-        )
+        with _excel_limits():
+            write_worksheets(
+                [(name, _records(sheet)) for name, sheet in named.items()],
+                str(draft),
+                bold_headers=True,
+                freeze_panes={"general": {"row": 1}},
+                column_width=dict.fromkeys(named, COLUMN_WIDTH),
+                column_widths={name: dict(sheet.widths) for name, sheet in named.items()},
+            )
         with draft.open("rb") as source, _opened(file) as stream:
             shutil.copyfileobj(source, stream)
 
@@ -138,8 +140,6 @@ def _csv_cell(value: Any) -> str | int | float | None:
 
 def _xlsx_cell(value: Any) -> str | int | float | None:
     plain = _plain(value)
-    if isinstance(plain, str) and len(plain.encode("utf-16-le")) > 2 * EXCEL_MAX_CHARACTERS:
-        raise _too_large(f"{EXCEL_MAX_CHARACTERS:,} characters in a cell (“{plain[:40]}…”)")
     return str(plain) if isinstance(plain, float) and math.isinf(plain) else plain
 
 
@@ -152,14 +152,26 @@ def _records(sheet: Sheet) -> Iterator[dict[str, Any]]:
         while heading in headings:
             heading += " "
         headings[heading] = None
-    number, short = 1, EXCEL_MAX_CHARACTERS // 2
+    number = 1
     for number, row in enumerate(sheet.rows, 2):
         if number > EXCEL_MAX_ROWS:
             raise _too_large(f"{EXCEL_MAX_ROWS:,} rows")
-        cells = [cell if type(cell) is str and len(cell) < short else _xlsx_cell(cell) for cell in row]
-        yield dict(zip(headings, cells, strict=True))
+        record = dict(zip(headings, row, strict=True))
+        if not _READY.issuperset(map(type, record.values())):
+            record = {heading: _xlsx_cell(cell) for heading, cell in record.items()}
+        yield record
     if number == 1:
         yield headings
+
+
+@contextmanager
+def _excel_limits() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if f"{EXCEL_MAX_CHARACTERS:,} characters" not in str(error):
+            raise
+        raise _too_large(f"{EXCEL_MAX_CHARACTERS:,} characters in a cell") from error
 
 
 def _too_large(limit: str) -> Refusal:

@@ -59,7 +59,7 @@ class AdjudicationQueue(AdjudicationView):
 class DisputedEssay(AdjudicationView):
     @extend_schema(parameters=[REVEAL], responses={200: DisputedEssaySerializer, **ERRORS})
     def get(self, request: Request, slug: str, essay_id: int) -> Response:
-        """An essay's coded phrases with every coder's answers. The caller's later codes in it are not blind."""
+        """An essay's coded phrases with every coder's answers. The caller is then no longer blind to it."""
         return self.disputes(get_object_or_404(self.seat.project.essays, pk=essay_id))
 
 

@@ -100,7 +100,7 @@ class EssayDisputes:
         }
 
     def _spans(self, code: FinalCode) -> list[dict[str, Any]]:
-        """The boundaries to choose from. A key names each, as true offsets would give hidden articles away."""
+        """The boundaries to choose from. Keys name them, as true offsets would give articles away."""
         holders = [coding for coding in self.codings[code.phrase.pk] if coding.is_target]
         keys: dict[tuple[int | None, int | None], str] = {}
         for coding in holders:

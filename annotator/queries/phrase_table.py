@@ -61,8 +61,9 @@ class PhraseTable:
         self.fields = fields_in_use(project)
         self.counts: Counter[Status] = Counter()
         self.essay_ids: set[int] = set()
-        self._names = [(field.id, field.coarse_names) for field in scheme.fields]
-        self._names += [(field.id, field.level_names) for field in scheme.fields if field.has_groups]
+        grouped = [field for field in scheme.fields if field.has_groups]
+        self._field_ids = [field.id for field in (*scheme.fields, *grouped)]
+        self._names = [*(f.coarse_names for f in scheme.fields), *(f.level_names for f in grouped)]
         every_metadata = project.essays.order_by("pk").values_list("metadata", flat=True).iterator()
         self._metadata_keys = list(dict.fromkeys(key for metadata in every_metadata for key in metadata))
         self.columns = own_columns(scheme)
@@ -118,9 +119,9 @@ class PhraseTable:
         return [
             *(phrase.np_id, essay.given_id, writer.given_id, writer.l1, essay.proficiency),
             *(code.start, code.end, phrase.head_start, phrase.head_end, *context),
-            *[names.get(values.get(field, ""), "") for field, names in self._names],
+            *map(dict.get, self._names, map(values.get, self._field_ids)),
             *(status, essay.source, "yes" if writer.is_reference else "no", essay.topic),
-            *[essay.metadata.get(key, "") for key in self._metadata_keys],
+            *map(essay.metadata.get, self._metadata_keys),
         ]
 
 

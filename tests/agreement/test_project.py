@@ -80,12 +80,16 @@ def test_blind_codes_follow_a_later_merge(project, lead, coded):
     assert animacy(lead) == (4, 100)
 
 
-def test_accepted_and_parsed_values_are_never_agreement_between_people(lead, coder, coded):
+def test_accepted_and_parsed_values_are_never_agreement_between_people(project, lead, coder, coded):
     answer(coder, coded[0], state={"accepted": ["animacy"]})
+    assert (animacy(lead), animacy(lead, "assisted")) == (None, (4, 75))
+    unaided = add_essay(project, "[Cats] purr.")
+    answer_all(coder, unaided, ["human"])
+    answer_all(lead, unaided, ["other"])
     table = figures(lead)
-    assert (animacy(lead), animacy(lead, "assisted")) == ((3, pytest.approx(200 / 3)), (4, 75))
-    assert float(table["animacy", "assisted"]["percent_accepted"]) == 12.5
-    assert "need not be typical" in table["animacy", "people"]["note"]
+    assert (animacy(lead), animacy(lead, "assisted")) == ((1, 0), (5, 60))
+    assert float(table["animacy", "assisted"]["percent_accepted"]) == 10
+    assert "accepted an offer" in table["animacy", "people"]["note"]
     assert ("form", "assisted") in table and ("form", "people") not in table
     assert ("case", "people") in table and ("case", "assisted") not in table
 

@@ -49,7 +49,7 @@ def blind_states(scheme: Scheme, codings: QuerySet[Coding], essays: Iterable[int
 def _histories(
     scheme: Scheme, phrases: set[int]
 ) -> tuple[dict[int, History], dict[int, dict[int | None, History]]]:
-    """Each coding's history; and by phrase and author, those that a disclosure shows. None is the decision."""
+    """Each coding's history; and by phrase and author (None: the decision), those that get shown."""
     own: dict[int, History] = defaultdict(list)
     visible: dict[int, dict[int | None, History]] = defaultdict(lambda: defaultdict(list))
     changes = Change.objects.filter(coding__phrase__in=phrases).order_by("revision")
@@ -66,7 +66,7 @@ def _histories(
 
 
 def _blind_state(own: History, others: Sequence[History], shown: Sequence[datetime]) -> State | None:
-    """Each field has its own moment: being shown an essay gives away only what others had answered by then."""
+    """Each field has its own moment, as a disclosure gives away only what others had answered by then."""
     answered: dict[str, datetime] = {}
     for at, state in (entry for history in others for entry in history):
         for part in (TARGET, *state["values"]):

@@ -20,7 +20,7 @@ from annotator.queries.phrase_table import fine_column
 from annotator.queries.seats import display_name
 from annotator.scheme import Field
 
-# Values that people chose; or all values of the fields in which some were accepted as offered.
+# Values that people chose unaided; or all values of the fields in which some were accepted as offered.
 Basis = Literal["people", "assisted"]
 BASES: tuple[Basis, ...] = ("people", "assisted")
 PASSES = {Purpose.STUDY.value: "first pass", Purpose.RECODE.value: "second pass"}
@@ -109,13 +109,15 @@ class Codes:
         """Per field, each held answer's position among the levels; -1 if it has none, or one set by rule."""
         scheme = self.project.scheme
         rows, distinct = _parsed(self.held["values"])
+        table = pd.DataFrame(distinct, columns=list(scheme.by_id), dtype=object)
         by_rule = {(rule.field, rule.level) for rule in scheme.dependencies}
         levels = {}
         for field in scheme.fields:
+            given, ids = pd.factorize(table[field.id])
             places = {
                 level: n for n, level in enumerate(field.level_names) if (field.id, level) not in by_rule
             }
-            levels[field.id] = np.array([places.get(each.get(field.id), -1) for each in distinct], int)[rows]
+            levels[field.id] = np.array([*(places.get(level, -1) for level in ids), -1])[given][rows]
         return levels
 
     @cached_property
@@ -138,9 +140,7 @@ class Codes:
         for column in [only] if only else self.columns.values():
             positions = self._levels[column.field.id]
             given = positions >= 0
-            offered = self._accepted[column.field.id]
-            if column.field.fill == "auto":  # the parser's value is always in view, even if it is corrected
-                offered = offered | self.held.parsed.to_numpy()
+            offered = self._aided(column.field)
             counted = given & ~offered if basis == "people" else given
             if self._in_pairs(counted).any() and (
                 basis == "people" or (offered & self._in_pairs(given)).any()
@@ -149,6 +149,20 @@ class Codes:
                 numbers = coarse[np.where(counted, positions, -1)]
                 frame[column.name] = pd.Categorical.from_codes(numbers, pd.Index(column.levels))
         return frame
+
+    def _aided(self, field: Field) -> np.ndarray:
+        """The answers of a coder who accepted a value for this field in that essay: they saw offers.
+
+        Keeping just the values that they overruled would measure agreement on the hard cases alone.
+        """
+        aided = np.bincount(self._sittings, self._accepted[field.id])[self._sittings] > 0
+        return (
+            aided | self.held.parsed.to_numpy() if field.fill == "auto" else aided
+        )  # these never start empty
+
+    @cached_property
+    def _sittings(self) -> np.ndarray:
+        return self.held.groupby(["essay_id", "coder"], observed=True).ngroup().to_numpy(int)
 
     def _in_pairs(self, given: np.ndarray) -> np.ndarray:
         return given & (np.bincount(self._items, given)[self._items] >= 2)

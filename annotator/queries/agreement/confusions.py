@@ -63,7 +63,7 @@ class FieldDetail:
         return agreement.paired_codes(self.frame, self.name)
 
     def paired(self, **conditions: str) -> pd.DataFrame:
-        """A row per phrase and pair, kept to given values of `coder_a`, `coder_b`, `level_a` and `level_b`."""
+        """A row per phrase and pair, kept to any given `coder_a`, `coder_b`, `level_a` and `level_b`."""
         rows = self._paired
         for column, value in conditions.items():
             rows = rows[rows[column] == value] if value else rows

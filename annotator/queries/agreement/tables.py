@@ -56,7 +56,7 @@ class Tables:
         table["percent_accepted"] = table.field.map(shares).where(is_assisted, 0.0)
         partial = ~is_assisted & table.field.isin(table.field[is_assisted])
         if partial.any():
-            caution = "Only NPs on which two coders chose for themselves, which need not be typical. "
+            caution = "Leaves out a coder’s essays in which they accepted an offer for this field. "
             table.loc[partial, "note"] = (caution + table.note[partial]).str.strip()
         parts = [part for part in (table, self._targets(), self._boundaries()) if len(part)]
         return pd.concat(parts, ignore_index=True) if parts else table

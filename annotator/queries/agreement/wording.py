@@ -33,11 +33,12 @@ def title_of(basis: str, codes: Codes) -> str:
 
 def explanation_of(basis: str) -> str:
     return {
-        "people": "Only values that coders chose for themselves.",
-        "assisted": "Coders who accept the same offer agree with a machine, so these figures do not show that "
-        "people agree. “Accepted” is the share of values taken as offered.",
-        CANDIDATES: "Coders started from the parser’s targets and boundaries, so leaving them alone counts as "
-        "agreement. A coder who finished an essay without restoring or adding a candidate holds it to be none.",
+        "people": "Only values that coders chose unaided.",
+        "assisted": "Coders who accept the same offer agree with a machine, so these figures do not show "
+        "that people agree. “Accepted” is the share of values taken as offered.",
+        CANDIDATES: "Coders started from the parser’s targets and boundaries, so leaving them alone counts "
+        "as agreement. Whoever finished an essay without restoring or adding a candidate counts as "
+        "holding it to be no target.",
     }[basis]
 
 
@@ -97,7 +98,7 @@ def _design(codes: Codes) -> Iterator[str]:
     else:
         yield f"To assess reliability, {sample}, were each coded by at least two of {coders} coders."
     if Change.objects.filter(coding__in=codes.codings, origin=Change.Origin.IMPORT).exists():
-        yield "Some or all of these codes were imported from tables [say whether they were made independently]."
+        yield "Some or all of the codes were imported from tables [say whether they were independent]."
     elif not codes.recoder:
         yield (
             "Agreement was computed on the codes as they stood before the software showed their coder "
@@ -115,7 +116,8 @@ def _measures(tables: Tables) -> Iterator[str]:
     mean = " (the mean over pairs of coders)" * (codes.held.coder.nunique() > 2)
     yield (
         f"We report percent agreement, Krippendorff’s α for nominal data, Cohen’s κ{mean}, Fleiss’ κ and "
-        f"Gwet’s AC1, with 95% expanded percentile intervals from {RESAMPLES:,} bootstrap resamples of whole essays."
+        f"Gwet’s AC1, with 95% expanded percentile intervals from {RESAMPLES:,} bootstrap resamples "
+        "of whole essays."
     )
     for rule in scheme.dependencies:
         field, cause = scheme.by_id[rule.field], scheme.by_id[rule.on_field]
@@ -131,15 +133,15 @@ def _results(tables: Tables) -> Iterator[str]:
         for row in unaided.sort_values("alpha").itertuples()
     ]
     if len(ranked) > 1:
-        yield f"On the fields in which coders chose every value themselves, α ranged from {ranked[0]} to {ranked[-1]}."
+        yield f"On the fields that were coded unaided throughout, α ranged from {ranked[0]} to {ranked[-1]}."
     elif ranked:
-        yield f"On the field in which coders chose every value themselves, α was {ranked[0]}."
+        yield f"On the one field that was coded unaided throughout, α was {ranked[0]}."
     if len(assisted):
         labels = ", ".join(label_of(row, codes) for row in assisted.itertuples())
         yield (
-            f"In {_count(len(assisted), 'field')} ({labels}), some or all values were filled by the parser or "
-            "accepted from an automatic suggestion. Figures that include those values are reported separately, "
-            "as they do not measure agreement between independent judgements."
+            f"In {_count(len(assisted), 'field')} ({labels}), some or all values were filled by the parser "
+            "or accepted from an automatic suggestion. Figures that include those values are reported "
+            "separately, as they do not measure agreement between independent judgements."
         )
     for row in table[(table.basis == CANDIDATES) & (table.field == TARGET)].itertuples():
         yield _on_targets(row)
