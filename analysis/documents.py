@@ -16,6 +16,7 @@ from docx.shared import Pt, RGBColor
 from docx.table import _Cell
 
 MAX_UPRIGHT_COLUMNS = 6
+MAX_UNBROKEN_ROWS = 20
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -89,6 +90,8 @@ def _add_table(document: Document, table: JournalTable, number: int) -> None:
             paragraph = cell.paragraphs[0]
             paragraph._p.style = style_id  # by name, python-docx searches all styles for each cell
             paragraph.add_run(_legal(text))
+            if len(table.rows) <= MAX_UNBROKEN_ROWS:
+                paragraph.paragraph_format.keep_with_next = True  # on one page, with its note
             if column in table.right_aligned:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             if rules:

@@ -32,5 +32,5 @@ def disclose(seat: Seat, essays: QuerySet[Essay] | Iterable[Essay | int]) -> Non
 
 def open_dataset(seat: Seat, dataset: Dataset) -> None:
     """Call this before showing a dataset or a file of a run on it. It refuses what would break blindness."""
-    refuse_if_withheld(seat, dataset.essay_ids, f"Dataset {dataset.number}")
-    disclose(seat, dataset.essay_ids)
+    refuse_if_withheld(seat, dataset.coded_essay_ids, f"Dataset {dataset.number}")
+    disclose(seat, dataset.coded_essay_ids)

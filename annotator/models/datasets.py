@@ -17,7 +17,7 @@ LONGEST_CELL = 2**31 - 1
 
 class DatasetManager(models.Manager["Dataset"]):
     def get_queryset(self) -> models.QuerySet["Dataset"]:
-        return super().get_queryset().defer("compressed", "essay_ids")
+        return super().get_queryset().defer("compressed", "essay_ids", "coded_essay_ids")
 
 
 class Dataset(models.Model):
@@ -30,6 +30,9 @@ class Dataset(models.Model):
     fields = models.JSONField()  # names of the scheme's fields that it holds
     notes = models.JSONField()  # sentences on what was left out or filled in
     essay_ids = models.JSONField(default=list)  # the keys of the essays that have rows in it
+    coded_essay_ids = models.JSONField(
+        default=list
+    )  # those of them with people's codes, not only suggestions
     scheme_data = models.JSONField()
     checksum = models.CharField("SHA-256", max_length=64)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

@@ -42,7 +42,7 @@ def datasets(request: HttpRequest, seat: Seat) -> HttpResponse:
             return redirect("datasets", seat.project.slug)
     ready, withheld = readiness(seat.project), withheld_ids(seat)
     frozen = [
-        (dataset, bool(withheld) and not withheld.isdisjoint(dataset.essay_ids))
+        (dataset, bool(withheld) and not withheld.isdisjoint(dataset.coded_essay_ids))
         for dataset in seat.project.datasets.select_related("created_by")
     ]
     return project_response(
@@ -95,7 +95,7 @@ def codes_export(request: HttpRequest, seat: Seat, extension: str) -> FileRespon
         response = sheets_download(
             sheets, without_withheld(f"{project.slug}-codes", len(withheld)), extension
         )
-    disclose(seat, table.essay_ids)
+    disclose(seat, table.coded_essay_ids)
     return response
 
 

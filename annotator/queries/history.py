@@ -56,7 +56,7 @@ class Names(dict[int | None, str]):
 
 def histories(scheme: Scheme, phrases: QuerySet[Phrase]) -> dict[int, list[Event]]:
     """Each phrase's events, the oldest first."""
-    starts = {
+    starts: dict[int, dict[str, Any]] = {
         pk: {"is_target": is_target, "reason": reason, "start": start, "end": end, "values": {}}
         for pk, is_target, reason, start, end in phrases.values_list(
             "pk", "is_target", "reason", "start", "end"

@@ -20,6 +20,7 @@ LEADING_COLUMNS = (
     *(*OFFSET_COLUMNS, "left", "phrase", "right"),
 )
 TRAILING_COLUMNS = ("status", "source", "is_reference", "topic")
+_LOOK_UP: Any = dict.get  # mapped over a row's cells, it is much quicker than a loop
 Status = Literal["final", "suggested", "unsettled", "unfinished"]
 
 
@@ -61,9 +62,10 @@ class PhraseTable:
         self.fields = fields_in_use(project)
         self.counts: Counter[Status] = Counter()
         self.essay_ids: set[int] = set()
+        self.coded_essay_ids: set[int] = set()  # those whose rows hold somebody's answer
         grouped = [field for field in scheme.fields if field.has_groups]
         self._field_ids = [field.id for field in (*scheme.fields, *grouped)]
-        self._names = [*(f.coarse_names for f in scheme.fields), *(f.level_names for f in grouped)]
+        self._names: list[Any] = [*(f.coarse_names for f in scheme.fields), *(f.level_names for f in grouped)]
         every_metadata = project.essays.order_by("pk").values_list("metadata", flat=True).iterator()
         self._metadata_keys = list(dict.fromkeys(key for metadata in every_metadata for key in metadata))
         self.columns = own_columns(scheme)
@@ -111,6 +113,8 @@ class PhraseTable:
 
     def _row(self, essay: Essay, code: FinalCode, values: Mapping[str, str], status: str) -> list[Any]:
         self.essay_ids.add(essay.pk)
+        if code.codings or code.decision:
+            self.coded_essay_ids.add(essay.pk)
         phrase, writer = code.phrase, essay.writer
         context = (phrase.left, phrase.words, phrase.right)
         moved = (code.start, code.end) != (phrase.start, phrase.end)
@@ -119,7 +123,7 @@ class PhraseTable:
         return [
             *(phrase.np_id, essay.given_id, writer.given_id, writer.l1, essay.proficiency),
             *(code.start, code.end, phrase.head_start, phrase.head_end, *context),
-            *map(dict.get, self._names, map(values.get, self._field_ids)),
+            *map(_LOOK_UP, self._names, map(values.get, self._field_ids)),
             *(status, essay.source, "yes" if writer.is_reference else "no", essay.topic),
             *map(essay.metadata.get, self._metadata_keys),
         ]

@@ -51,10 +51,9 @@ def _against(code: FinalCode, coding: CodingRow) -> set[str]:
         return {TARGET}
     if not coding.is_target:
         return set()
-    parts = {
-        field for field, level in code.decision.values.items() if coding.values.get(field, level) != level
-    }
-    moved = code.decision.start is not None and (coding.start, coding.end) != (code.start, code.end)
+    decision: Any = code.decision
+    parts = {field for field, level in decision.values.items() if coding.values.get(field, level) != level}
+    moved = decision.start is not None and (coding.start, coding.end) != (code.start, code.end)
     return parts | {BOUNDARIES} if moved else parts
 
 

@@ -78,3 +78,11 @@ def test_without_assignments_coders_owe_everything_and_others_the_sample_they_be
     assert withheld(project, judge, Role.ADJUDICATOR) == set()
     answer(judge, targets(essay)[0])
     assert withheld(project, judge, Role.ADJUDICATOR) == {essay.pk}
+
+
+def test_a_trial_frozen_before_anyone_coded_gives_nothing_away(project, essay, lead, coder):
+    freeze_dataset(project, by=None, with_suggestions=True)
+    answer_all(coder, essay, ["social_conv"] * 3)
+    assign(lead, essay)
+    assert {row["status"] for row in csv_rows(lead, "datasets/1.csv")} == {"suggested"}
+    assert not essay.disclosures.exists()

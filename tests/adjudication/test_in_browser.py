@@ -30,7 +30,7 @@ def test_a_queue_is_settled_by_keys_across_essays_with_undo(visit, page, project
     visit("adjudication/")
     expect(page.locator("#left")).to_contain_text("3 to settle")
     expect(page.locator("#notes")).to_contain_text("<i>Meat?</i>")
-    assert Axe().run(page).violations_count == 0, Axe().run(page).generate_snapshot()
+    assert Axe().run(page, options={"preload": False}).response["violations"] == []
     press(page, "1 2 2")  # typed ahead of the saves
     expect(page.locator("#text .current")).to_have_text("Bees")
     assert (final(dog).values["noun_count"], final(dog).values["animacy"]) == ("countable", "non_human")
@@ -39,7 +39,11 @@ def test_a_queue_is_settled_by_keys_across_essays_with_undo(visit, page, project
     expect(page.locator("#words")).to_have_text("luck")
     press(page, "1 o")
     expect(page.locator("#left")).to_have_text("Everything is settled · 3 decided")
-    assert (final(luck).is_target, final(bees).values["animacy"], final(station).decision) == (True, "other", None)
+    assert (final(luck).is_target, final(bees).values["animacy"], final(station).decision) == (
+        True,
+        "other",
+        None,
+    )
 
 
 def test_a_changed_code_is_looked_at_again(visit, page, essay, lead, coder, second_coder):
@@ -68,4 +72,6 @@ def test_the_chart_of_agreement_over_time_is_drawn(visit, page, project, essay, 
         answer_all(coder, each, ["human", "other", "other"])
         answer_all(second_coder, each, ["human", "human", "other"])
     visit("agreement/time/")
-    expect(page.frame_locator("iframe").locator("figure.chart").first).to_have_attribute("data-state", "drawn")
+    expect(page.frame_locator("iframe").locator("figure.chart").first).to_have_attribute(
+        "data-state", "drawn"
+    )

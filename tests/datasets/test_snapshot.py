@@ -33,7 +33,9 @@ SAVE_DURING_FREEZE = """
 def test_freezing_sees_one_moment_and_keeps_no_coder_waiting(tmp_path, request, database):
     extra = {"DATABASE_URL": request.getfixturevalue(database).new_database()} if database != "sqlite" else {}
     ids = [{"np_id": f"n{n}", "essay_id": n, "writer_id": n, "l1": "Japanese"} for n in range(3)]
-    npcoder(tmp_path, "import", "Study", write_rows(tmp_path / "in.csv", [row | VALUES for row in ids]), **extra)
+    npcoder(
+        tmp_path, "import", "Study", write_rows(tmp_path / "in.csv", [row | VALUES for row in ids]), **extra
+    )
     script = [sys.executable, "-c", textwrap.dedent(SAVE_DURING_FREEZE)]
     done = subprocess.run(script, env=environment(tmp_path, **extra), capture_output=True, text=True)
     assert done.stdout == "3\n", done.stderr

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import IO, Any
 
+import pandas as pd
+
 from analysis import agreement
 from analysis.documents import Heading, JournalTable, write_docx
 from analysis.spreadsheets import Sheet
@@ -12,7 +14,13 @@ from annotator.queries.blindness import describe_withheld
 
 
 def main_sheet(tables: Tables) -> Sheet:
-    return Sheet.from_frame("Agreement", tables.fields)
+    return _sheet("Agreement", tables.fields)
+
+
+def _sheet(name: str, frame: pd.DataFrame) -> Sheet:
+    """No figure should be read without its basis, so that comes straight after the field."""
+    leading = [column for column in ("field", "basis") if column in frame]
+    return Sheet.from_frame(name, frame[[*leading, *frame.columns.drop(leading)]])
 
 
 def all_sheets(tables: Tables) -> list[Sheet]:
@@ -29,7 +37,7 @@ def all_sheets(tables: Tables) -> list[Sheet]:
     ]
     return [
         main_sheet(tables),
-        *(Sheet.from_frame(name, frame) for name, frame in frames.items()),
+        *(_sheet(name, frame) for name, frame in frames.items()),
         Sheet("About", ["about", "this file"], about, {"about": 22.0, "this file": 160.0}),
     ]
 

@@ -156,8 +156,10 @@ document.addEventListener("keydown", (event) => {
   let action;
   if (event.ctrlKey || event.metaKey) action = key.toLowerCase() === "z" && !event.shiftKey && undo;
   else if (key === "Enter" && event.target.matches("a, button, summary")) return;
-  else if (key === "/") action = () => byId("note").focus();
-  else action = COMMANDS[key] ?? (key.trim().length === 1 && (() => pick(key)));
+  else if (key === "/") {
+    event.preventDefault();
+    return byId("note").focus(); // at once, or the note’s first letters would be taken for answers
+  } else action = COMMANDS[key] ?? (key.trim().length === 1 && (() => pick(key)));
   if (!action) return;
   event.preventDefault();
   // A key that is held down moves, but decides only once.
@@ -166,7 +168,10 @@ document.addEventListener("keydown", (event) => {
 
 byId("note").addEventListener("keydown", (event) => ["Enter", "Escape"].includes(event.key) && event.target.blur());
 byId("note").addEventListener("change", ({ target: { value } }) => inTurn(() => amend({ note: value })));
-byId("undo").addEventListener("click", () => inTurn(undo));
+byId("undo").addEventListener("click", (event) => {
+  if (event.detail) event.target.blur(); // or the next Enter would undo again
+  inTurn(undo);
+});
 byId("look").querySelector("button").addEventListener("click", () => inTurn(keepAndGoOn));
 byId("essays").addEventListener("change", ({ target }) => {
   const chosen = Number(target.value);
@@ -174,9 +179,15 @@ byId("essays").addEventListener("change", ({ target }) => {
   inTurn(() => load(chosen));
 });
 
+const phraseInAddress = () => Number(location.hash.replace("#phrase-", ""));
+addEventListener("hashchange", () => {
+  const asked = phraseInAddress();
+  if (essay && asked) inTurn(() => load(essay.id, asked));
+});
+
 inTurn(async () => {
   const asked = Number(new URLSearchParams(location.search).get("essay"));
-  const askedPhrase = Number(location.hash.replace("#phrase-", ""));
+  const askedPhrase = phraseInAddress();
   queue = await call("adjudication/");
   const first = asked || (queue.essays.find(({ open }) => open) ?? queue.essays[0])?.id;
   if (first) await load(first, askedPhrase);

@@ -91,9 +91,10 @@ function question(phrase, part, on) {
 function answerTable(phrase, current, on) {
   const headings = ["Field", ...phrase.answers.map((answer) => answer.coder), "Final"];
   const rows = partsOf(phrase).map((part) => {
-    const cells = phrase.answers.map((answer) =>
-      element("td", { className: answer.changed.includes(part) ? "changed" : "" }, answerOf(phrase, answer, part)),
-    );
+    const cells = phrase.answers.map((answer) => {
+      const title = answerOf(phrase, answer, part);
+      return element("td", { className: answer.changed.includes(part) ? "changed" : "", title }, title);
+    });
     const asked = phrase.questions.includes(part);
     const className = asked ? "tag warning" : isDecided(phrase, part) ? "tag done" : "";
     const final = element("td", {}, element("span", { className }, asked ? "open" : finalOf(phrase, part)));
