@@ -50,7 +50,7 @@ def _saved(sheet: Worksheet, phrase: Phrase, coding: Coding, **more: object) -> 
 
 
 def _stored(sheet: Worksheet, phrase: Phrase | None) -> Response:
-    coding = phrase and sheet.own_coding(phrase)
+    coding = sheet.own_coding(phrase) if phrase else None
     if phrase is None or coding is None:
         raise Http404("You have not coded this phrase.")
     return _saved(sheet, phrase, coding, span=sheet.shown_span(phrase, coding))

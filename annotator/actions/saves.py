@@ -49,12 +49,15 @@ def save_coding(sheet: Worksheet, phrase: Phrase, save: Save) -> Coding:
     if save.id and save.id == coding.save_id:
         return coding
     is_current = coding.revision == save.revision or coding.save_id in save.follows
+    # However long a save waited, a coding's history must stay in order.
+    earliest = coding.updated_at if coding.pk else coding.updated_at - LONGEST_WAIT
     # A save that changes nothing is no conflict, whatever it saw.
     if revise(coding, sheet.seat.project.scheme, _decided(sheet, phrase, coding, save)):
         if not is_current:
             raise stale()
         coding.save_id = save.id
-        decided_at = coding.updated_at - timedelta(seconds=min(save.waited, LONGEST_WAIT.total_seconds()))
+        waited = min(save.waited, (coding.updated_at - earliest).total_seconds())
+        decided_at = coding.updated_at - timedelta(seconds=waited)
         store_revisions([coding], origin=Change.Origin.CODING, by=sheet.seat.user, at=decided_at)
     return coding
 

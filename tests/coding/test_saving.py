@@ -100,7 +100,8 @@ def test_a_suggestion_counts_as_it_was_shown(coder, essay, read, own_receipt, is
 def test_the_history_has_the_time_of_the_decision_and_not_of_its_arrival(coder, essay):
     code(coder, targets(essay)[0], body={"waited": 600})
     assert Coding.objects.get().updated_at - Change.objects.get().at == timedelta(minutes=10)
-    assert code(coder, targets(essay)[1], body={"waited": 10**30}).status_code == 200
+    code(coder, targets(essay)[0], animacy="human", body={"waited": 10**30})
+    assert [change.revision for change in Change.objects.order_by("at")] == [1, 2]
 
 
 def test_imported_values_that_break_a_rule_stand_until_its_fields_change(coder, essay):
