@@ -10,7 +10,7 @@ from annotator.actions.practice import excuse_from_practice, give_practice, mark
 from annotator.models import Role
 from annotator.pages.access import project_page
 from annotator.pages.rendering import project_response
-from annotator.queries.blindness import withheld_essays
+from annotator.queries.blindness import withheld_ids
 from annotator.queries.ledger import ledger
 from annotator.queries.practice import key_obstacles, practice_tallies
 from annotator.queries.practice_scores import field_scores
@@ -24,7 +24,7 @@ CANDIDATES_PER_PAGE = 10
 def practice(request: HttpRequest, seat: Seat) -> HttpResponse:
     entries = ledger(seat.project)
     keys = [entry for entry in entries if entry.is_key]
-    withheld = set(withheld_essays(seat).values_list("pk", flat=True))
+    withheld = withheld_ids(seat)
     finished = [e for e in entries if e.is_assignable and e.finishers and e.assigned <= e.finishers]
     # Essays that several people coded make the best keys.
     candidates = sorted((e for e in finished if e.pk not in withheld), key=lambda e: -len(e.finishers))

@@ -9,7 +9,7 @@ from annotator.actions.judgements import create_study
 from annotator.models import Job, Run
 from annotator.models.judgements import Study
 from annotator.pages.assignment_forms import LARGEST_SEED
-from annotator.queries.blindness import withheld_essays
+from annotator.queries.blindness import withheld_ids
 from annotator.queries.seats import Seat
 from annotator.queries.study_items import ARTICLE_CHOICES, draw_slots, draw_texts
 from annotator.queries.workload import codable_essays
@@ -138,7 +138,7 @@ class ArticleStudyForm(StudyForm):
     def create(self) -> Study:
         count, seed, run = (self.cleaned_data[name] for name in ("count", "seed", "run"))
         half = bool(run and self.cleaned_data["half_departing"])
-        withheld = set(withheld_essays(self.seat).values_list("pk", flat=True)) if run else set()
+        withheld = withheld_ids(self.seat) if run else set()
         items = draw_slots(self.seat.project, count, seed, run=run, half_departing=half, withheld=withheld)
         method = (
             f"{count} slots were drawn from {len({item.essay_id for item in items})} learner essays with "

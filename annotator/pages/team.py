@@ -3,7 +3,6 @@
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
@@ -16,7 +15,7 @@ from annotator.models import Coding, Role
 from annotator.pages.access import project_page
 from annotator.pages.members import InvitationForm
 from annotator.pages.rendering import project_response
-from annotator.queries.blindness import withheld_essays
+from annotator.queries.blindness import refuse_if_owed, withheld_ids
 from annotator.queries.flags import open_flags
 from annotator.queries.ledger import ledger
 from annotator.queries.progress import dashboard
@@ -38,19 +37,18 @@ def team(request: HttpRequest, seat: Seat) -> HttpResponse:
     )
 
 
-def _visible_flags(seat: Seat) -> QuerySet[Coding]:
-    """A note may give away its writer's answer."""
-    withheld = list(withheld_essays(seat).values_list("pk", flat=True))
-    return open_flags(seat.project).filter(~Q(phrase__essay__in=withheld))
-
-
 @project_page(Role.LEAD)
 def flags(request: HttpRequest, seat: Seat) -> HttpResponse:
-    visible = _visible_flags(seat).select_related("coder", "phrase__essay").order_by("updated_at", "pk")
+    """A note may give away its writer's answer, so it is guarded like one."""
+    raised = open_flags(seat.project).order_by("updated_at", "pk").values_list("pk", "phrase__essay")
+    owed = withheld_ids(seat)
+    visible = [pk for pk, essay in raised if essay not in owed]
     page = Paginator(visible, FLAGS_PER_PAGE).get_page(request.GET.get("page"))
-    disclose(seat, {coding.phrase.essay_id for coding in page if coding.coder != seat.user and coding.note})
-    withheld = open_flags(seat.project).count() - page.paginator.count
-    return project_response(request, seat, "team/flags.html", page=page, withheld=withheld)
+    shown = Coding.objects.filter(pk__in=list(page)).select_related("coder", "phrase__essay")
+    codings = list(shown.order_by("updated_at", "pk"))
+    disclose(seat, {c.phrase.essay_id for c in codings if c.coder != seat.user and c.note})
+    withheld = len(raised) - len(visible)
+    return project_response(request, seat, "team/flags.html", page=page, codings=codings, withheld=withheld)
 
 
 class CloseForm(forms.Form):
@@ -62,7 +60,8 @@ class CloseForm(forms.Form):
 @require_POST
 @project_page(Role.LEAD)
 def flag_close(request: HttpRequest, seat: Seat, coding_id: int) -> HttpResponse:
-    coding = get_object_or_404(_visible_flags(seat), pk=coding_id)
+    coding = get_object_or_404(open_flags(seat.project), pk=coding_id)
+    refuse_if_owed(seat, coding.phrase.essay_id)
     form = CloseForm(request.POST)
     if not form.is_valid():
         raise Refusal("A reply holds up to 500 characters. Go back and shorten it.", code="invalid")

@@ -223,6 +223,14 @@ def test_a_solo_researcher_recodes_a_sample_from_scratch(essays, lead):
     assert "has 3 finished essays" in preview(lead, "recode", coder=lead, amount=4).text
 
 
+def test_a_recoder_is_sent_neither_their_first_pass_nor_a_suggestion(essay, lead):
+    finish(lead, essay, animacy="mental")
+    url = f"/api/projects/study/essays/{essay.pk}/"
+    assert "mental" in lead.get(url).text
+    change(lead, "recode", coder=lead, amount=1)
+    assert "animacy" not in str(lead.get(url).json()["phrases"])
+
+
 def test_the_save_path_takes_few_queries(essays, lead, pair, django_assert_max_num_queries):
     change(lead, "deal", coders=pair)
     seat = seat_of(pair[0])

@@ -8,7 +8,7 @@ from annotator.models import Purpose, Role
 from annotator.queries.final_codes import final_codes
 from annotator.queries.practice import feedback
 from annotator.queries.workload import Sitting, next_essay, sitting_for
-from tests.support.study import targets
+from tests.support.study import code, targets
 from tests.team.work import TEAM, answer, change, essay_of, finish, holders, open_to, preview, seat_of
 
 PRACTICE = Purpose.PRACTICE
@@ -65,6 +65,12 @@ def test_the_key_is_given_only_for_a_finished_practice_answer(key, lead, coder):
     assert feedback(seat_of(lead), phrase, lead.user.codings.get(phrase=phrase)) is None
     given = feedback(seat_of(coder), phrase, answer(coder, phrase, purpose=PRACTICE, animacy="other"))
     assert (given["is_target"], given["values"]["animacy"]) == (True, "human")
+
+
+def test_a_save_from_the_coding_page_is_stored_as_practice_and_brings_the_key(key, coder):
+    saved = code(coder, targets(key)[0], animacy="other").json()
+    assert saved["feedback"]["values"]["animacy"] == "human"
+    assert coder.user.codings.get().purpose == PRACTICE
 
 
 def test_the_score_counts_first_answers_and_gives_sensitivity(project, key, lead, coder):
