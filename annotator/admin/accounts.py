@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.contrib.auth import admin as stock_pages
+from django.contrib.auth import admin as _stock  # noqa: F401  (registers what is removed below)
 from django.contrib.auth.models import Group, User
 from django.db import transaction
 from django.db.models import QuerySet
@@ -19,7 +19,7 @@ from annotator.pages.rendering import refusals_shown_on
 
 STANDING = ["is_active", "is_staff", "is_superuser"]
 
-stock_pages.admin.site.unregister([User, Group])
+admin.site.unregister([User, Group])
 
 
 class StandingForm(forms.ModelForm):

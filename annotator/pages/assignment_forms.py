@@ -25,8 +25,8 @@ class PlanForm(forms.Form):
     title: str
     advice: str
 
-    def __init__(self, *args: Any, people: Sequence[Person], **kwargs: Any) -> None:
-        super().__init__(*args, auto_id=f"{type(self).__name__}-%s", **kwargs)
+    def __init__(self, sent: Any = None, *, people: Sequence[Person]) -> None:
+        super().__init__(sent, auto_id=f"{type(self).__name__}-%s")
         team = [(person.pk, person.name) for person in people if not person.standing]
         holders = [(person.pk, person.name) for person in people if person.study.left]
         for name, choices in (("coders", team), ("coder", team), ("giver", holders)):

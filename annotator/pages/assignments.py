@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 
@@ -127,7 +127,7 @@ def by_essay(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 @project_page(Role.LEAD)
-def export(request: HttpRequest, seat: Seat, extension: str) -> HttpResponse:
+def export(request: HttpRequest, seat: Seat, extension: str) -> FileResponse:
     entries = ledger(seat.project)
     names = _names(people(seat, entries))
     columns = [

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.contrib.auth.models import User
 
@@ -31,13 +31,13 @@ class Amount:
 
 @dataclass
 class Person:
-    pk: int
-    name: str
-    standing: str  # empty for someone on the team
-    study: Amount
-    sample: Amount
-    recode: Amount
-    practice: Amount
+    pk: int = 0
+    name: str = ""
+    standing: str = ""  # empty for someone on the team
+    study: Amount = field(default_factory=Amount)
+    sample: Amount = field(default_factory=Amount)
+    recode: Amount = field(default_factory=Amount)
+    practice: Amount = field(default_factory=Amount)
     pace: Pace = field(default_factory=Pace)
     hours_left: float | None = None
 
@@ -45,25 +45,26 @@ class Person:
 def people(seat: Seat, entries: Sequence[Entry]) -> list[Person]:
     """The team, then anyone else who has codes or assignments here."""
     is_open = not any(entry.assigned for entry in entries)
-    amounts: dict[int, list[Amount]] = defaultdict(lambda: [Amount() for _ in range(4)])
+    found: dict[int, Person] = defaultdict(Person)
     for entry in entries:
         for coder in entry.assigned | entry.done.keys():
             done = entry.done.get(coder, 0)
             # What is left of an essay that was passed on is no longer this person's.
             if coder in entry.assigned or is_open or not entry.left_for(coder):
-                for amount in amounts[coder][: 1 + entry.in_sample]:
-                    amount.add(entry.targets, done)
+                found[coder].study.add(entry.targets, done)
+                if entry.in_sample:
+                    found[coder].sample.add(entry.targets, done)
             else:
-                amounts[coder][0].targets += done
-                amounts[coder][0].coded += done
+                found[coder].study.targets += done
+                found[coder].study.coded += done
         for coder in entry.recoding:
-            amounts[coder][2].add(entry.targets, entry.recoded.get(coder, 0))
+            found[coder].recode.add(entry.targets, entry.recoded.get(coder, 0))
         for coder in entry.practising:
-            amounts[coder][3].add(entry.targets, entry.practised.get(coder, 0))
+            found[coder].practice.add(entry.targets, entry.practised.get(coder, 0))
     team = list(team_of(seat))
-    others = User.objects.filter(pk__in=amounts.keys() - {user.pk for user in team}).order_by("pk")
+    others = User.objects.filter(pk__in=found.keys() - {user.pk for user in team}).order_by("pk")
     standings = [(user, "") for user in team] + [(user, _standing(user)) for user in others]
-    return [Person(user.pk, display_name(user), standing, *amounts[user.pk]) for user, standing in standings]
+    return [replace(found[u.pk], pk=u.pk, name=display_name(u), standing=status) for u, status in standings]
 
 
 def _standing(outsider: User) -> str:

@@ -70,7 +70,7 @@ def essays_to_code(seat: Seat) -> QuerySet[Essay]:
     return codable_essays(seat.project).filter(own | (~Exists(others) & no_key)).order_by("pk")
 
 
-def with_own_progress(essays: QuerySet[Essay], seat: Seat) -> QuerySet[Essay]:
+def with_own_progress(essays: QuerySet[Essay], seat: Seat) -> QuerySet[Any]:
     """Adds `purpose`, that of this person's sitting, and `coded`, the targets that they finished in it."""
     special = _assigned(coder=seat.user).exclude(purpose=Purpose.STUDY).values("purpose")[:1]
     finished = _phrases_coded_by(seat, purpose=OuterRef(OuterRef("purpose")), done=True).filter(

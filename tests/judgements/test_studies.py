@@ -191,8 +191,11 @@ def test_natives_marks_are_compared_with_r1(run, lead, tmp_path):
     (path := tmp_path / "study.xlsx").write_bytes(
         lead.get(f"{study.get_absolute_url()}export.xlsx").getvalue()
     )
-    workbook = CalamineWorkbook.from_path(path, load_merged_cells=False)
-    assert [len(workbook.get_sheet_by_name(name).to_python()) for name in ("answers", "slots")] == [25, 13]
+    workbook = CalamineWorkbook.from_path(path)
+    assert [
+        len(workbook.get_sheet_by_name(name, load_merged_cells=False).to_python())
+        for name in ("answers", "slots")
+    ] == [25, 13]
 
 
 def test_a_study_without_answers_exports_and_one_with_them_needs_a_word_to_delete(essays, lead):
