@@ -39,7 +39,7 @@ def freeze_dataset(project: Project, *, by: User | None, with_suggestions: bool 
         fields=[field.name for field in project.scheme.fields if field.id in table.fields],
         notes=[*_notes(table), *caveats],
         essay_ids=sorted(table.essay_ids),
-        coded_essay_ids=sorted(table.coded_essay_ids),
+        uncoded_essay_ids=sorted(table.essay_ids - table.coded_essay_ids),
         scheme_data=project.scheme_data,
         checksum=checksum,
         compressed=compressed.getvalue(),

@@ -17,7 +17,7 @@ LONGEST_CELL = 2**31 - 1
 
 class DatasetManager(models.Manager["Dataset"]):
     def get_queryset(self) -> models.QuerySet["Dataset"]:
-        return super().get_queryset().defer("compressed", "essay_ids", "coded_essay_ids")
+        return super().get_queryset().defer("compressed", "essay_ids", "uncoded_essay_ids")
 
 
 class Dataset(models.Model):
@@ -30,9 +30,7 @@ class Dataset(models.Model):
     fields = models.JSONField()  # names of the scheme's fields that it holds
     notes = models.JSONField()  # sentences on what was left out or filled in
     essay_ids = models.JSONField(default=list)  # the keys of the essays that have rows in it
-    coded_essay_ids = models.JSONField(
-        default=list
-    )  # those of them with people's codes, not only suggestions
+    uncoded_essay_ids = models.JSONField(default=list)  # those of them with nothing but suggestions
     scheme_data = models.JSONField()
     checksum = models.CharField("SHA-256", max_length=64)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -56,6 +54,11 @@ class Dataset(models.Model):
     @cached_property
     def scheme(self) -> Scheme:
         return Scheme.from_data(self.scheme_data)
+
+    @property
+    def coded_essay_ids(self) -> set[int]:
+        """The essays for which it holds somebody's answers."""
+        return set(self.essay_ids) - set(self.uncoded_essay_ids)
 
     def read_csv(self) -> bytes:
         return gzip.decompress(self.compressed)
