@@ -580,7 +580,7 @@ class Migration(migrations.Migration):
                 ("fields", models.JSONField()),
                 ("notes", models.JSONField()),
                 ("essay_ids", models.JSONField(default=list)),
-                ("coded_essay_ids", models.JSONField(default=list)),
+                ("uncoded_essay_ids", models.JSONField(default=list)),
                 ("scheme_data", models.JSONField()),
                 ("checksum", models.CharField(max_length=64, verbose_name="SHA-256")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="frozen")),
