@@ -9,6 +9,7 @@ from analysis.corpus.outcome import listed
 LEAST_ESSAYS = 5  # in a group that is compared
 STRONG = 0.3  # Cramér's V, or eta for length
 ALPHA = 0.05
+LENGTH_RATIO = 1.2  # of the longest median to the shortest; with a set length, η alone can be large
 COLUMNS = ["variable", "essays", "measure", "strength", "p", "confounded"]
 _NOUNS = {"topic": "topic", "proficiency": "level", "source": "corpus"}
 
@@ -40,9 +41,10 @@ def confounds(essays: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
         if unknown and len(known) and column != "source":
             warnings.append(f"No {noun} is given for {listed(unknown)}, so that could not be compared.")
     strength, p = _eta(np.log1p(essays["words"]), essays["l1"])
-    rows.append(("length", len(essays), "η", strength, p, strength >= STRONG and p < ALPHA))
-    if rows[-1][-1]:
-        medians = essays.groupby("l1")["words"].median().sort_values()
+    medians = essays.groupby("l1")["words"].median().sort_values()
+    differs = strength >= STRONG and p < ALPHA and bool(medians.iloc[-1] >= LENGTH_RATIO * medians.iloc[0])
+    rows.append(("length", len(essays), "η", strength, p, differs))
+    if differs:
         warnings.append(
             f"L1 is confounded with length (η = {strength:.2f}). The median essay has {medians.iloc[0]:,.0f} "
             f"words for {medians.index[0]} and {medians.iloc[-1]:,.0f} for {medians.index[-1]}."
@@ -75,7 +77,8 @@ def _example(table: pd.DataFrame, noun: str) -> str:
     own = table.div(table.sum(axis=1), axis=0).to_numpy()
     others = (table.sum() - table).to_numpy()
     others = others / others.sum(axis=1, keepdims=True)
-    row, column = np.unravel_index((own - others).argmax(), table.shape)
+    surplus = (own - others) * table.sum(axis=1).to_numpy()[:, None]  # in essays, so no tiny group is quoted
+    row, column = np.unravel_index(surplus.argmax(), table.shape)
     return (
         f"“{table.columns[column][:80]}” has {own[row, column]:.0%} of the {table.index[row]} essays and "
         f"{others[row, column]:.0%} of the others."

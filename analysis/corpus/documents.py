@@ -41,7 +41,7 @@ def about(documents: Sequence[Document]) -> pd.DataFrame:
 def held_out_together(*keys: Sequence[Hashable]) -> np.ndarray:
     """Numbers the groups of rows that share any key, such as a writer or a text."""
     rows = np.arange(len(keys[0]))
-    codes = [pd.factorize(pd.Series(key, dtype=object))[0] for key in keys]
+    codes = [pd.factorize(np.array(key, dtype=object))[0] for key in keys]
     firsts = np.concatenate([np.unique(code, return_index=True)[1][code] for code in codes])
     links = sparse.coo_array((np.ones(len(firsts)), (np.tile(rows, len(keys)), firsts)), (len(rows),) * 2)
     return connected_components(links, directed=False)[1]

@@ -181,7 +181,7 @@ def _test_on_natives(
 def _by_unseen_writer(
     learner: CorrectionLearner, slots: pd.DataFrame, classes: int, progress: Progress
 ) -> np.ndarray:
-    """No slot is scored by a model that saw its writer's corrections, so the measured figures hold for all."""
+    """No slot is scored by a model that saw its writer's corrections, so the figures hold for all."""
     corrected, groups = slots["corrected"].to_numpy(), slots["group"].to_numpy()
     writers = np.random.default_rng(0).permutation(np.unique(groups[corrected >= 0]))
     folds = np.full(groups.max() + 1, FOLDS)  # the last is for writers without corrections
@@ -202,9 +202,9 @@ def _compare(rankings: dict[str, Ranking], outcome: Detected) -> None:
     for method, ranking in rankings.items():
         precision = ranking.precision_at_a_third
         outcome.findings.append(
-            f"{method.capitalize()}, no threshold finds a third of them."
+            f"{method.capitalize()}, no threshold reaches a recall of a third."
             if np.isnan(precision)
-            else f"{method.capitalize()}, {precision:.0%} of flags are right when they find a third of them."
+            else f"{method.capitalize()}, {precision:.0%} of flags are right, at a recall of a third."
         )
     outcome.method = max(rankings, key=lambda method: rankings[method].average_precision)
     if outcome.method == NATIVES:

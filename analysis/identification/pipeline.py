@@ -118,7 +118,10 @@ def _evaluate(outcome: Outcome, essays: pd.DataFrame, labels: list[str]) -> None
         if part["group"].duplicated().any():
             guesses["all, pooling each writer’s essays"] = part["predicted_for_writer"]
         if not is_test and part["topic"].nunique() > 1:
-            guesses["topic alone"] = scoring.guess_from(part["topic"], truth, part["group"])
+            by_topic = scoring.guess_from(part["topic"], truth, part["group"])
+            # Where topics are balanced, leaving a writer out makes this guess worse than chance.
+            if (by_topic == truth).sum() > truth.value_counts().max():
+                guesses["topic alone"] = by_topic
         guesses["none: always the largest group"] = pd.Series(truth.mode()[0], part.index)
         for name, guess in guesses.items():
             matrix, right = scoring.confusions(truth, guess, labels), guess == truth

@@ -200,7 +200,8 @@ _METHODS = (
     f"ratio of every run of {WINDOW} words. A shorter essay has none.",
     "L1 counts as confounded with topic, level or corpus when bias-corrected Cramér’s V reaches "
     f"{confounds.STRONG}, and with length when η of log word counts does, if p is also under "
-    f"{confounds.ALPHA}. Level is compared among learners only.",
+    f"{confounds.ALPHA}. For length, one group’s median must also be {confounds.LENGTH_RATIO} times "
+    "another’s. Level is compared among learners only.",
     f"Key items have a log-likelihood (G²) of at least {keywords.LEAST_G2}. One that a group uses more must "
     f"come from at least {keywords.LEAST_WRITERS} of its writers, and {keywords.LEAST_SHARE_OF_WRITERS:.0%} "
     "of them. Words in a text are not independent, so G² ranks the items and tests nothing. The log ratio "

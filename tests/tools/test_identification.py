@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -115,3 +116,9 @@ def test_figures_per_l1_match_scikit_learn():
 
 def test_words_are_split_in_any_script():
     assert split_words("L’uomo è 猫が हिन्दी.").words == ["L", "’", "uomo", "è", "猫", "が", "हिन्दी", "."]
+
+
+@pytest.mark.parametrize(("topic", "expected"), [(lambda d: d.l1, [1.0]), (lambda d: d.essay_id[-1], [])])
+def test_the_topic_is_a_baseline_only_where_it_is_a_clue(corpus, topic, expected):
+    table = identify([replace(each, topic=topic(each)) for each in corpus(habit)]).tables["accuracy"]
+    assert list(table["accuracy"][table["features"] == "topic alone"]) == expected

@@ -63,6 +63,7 @@ def essays_with(**columns):
 
 def test_matched_groups_get_no_warning():
     assert confounds(essays_with())[1] == []
+    assert confounds(essays_with(words=[200] * 20 + [204] * 20))[1] == []
 
 
 @pytest.mark.parametrize(
