@@ -100,7 +100,7 @@ def without_names(text: str, proper_nouns: Collection[Span], languages: Iterable
         )
         return NAME if is_name else word
 
-    return re.sub(rf"{re.escape(NAME)}(?:[ .-]?{re.escape(NAME)})+", NAME, _WORD.sub(cover, text))
+    return re.sub(rf"{re.escape(NAME)}(?:[ ._-]?{re.escape(NAME)})+", NAME, _WORD.sub(cover, text))
 
 
 def pieces(text: str) -> list[tuple[str, str]]:
