@@ -1,7 +1,7 @@
 import { element } from "../dom.js";
-import { definition } from "./definitions.js";
+import { definition, plainDefinition } from "./definitions.js";
 
-const MANY = 13;
+export const MANY = 13; // more options than this need a tighter layout
 
 /** The list that a mode offers: levels with their definitions, reasons, or fields. */
 export class Chooser {
@@ -25,7 +25,7 @@ export class Chooser {
     const { title, gloss = "", questions = [], options, pick, close } = menu;
     for (const option of options) {
       const parts = [element("kbd", {}, option.key), element("strong", {}, option.name), element("span", {}, ...definition(option))];
-      this.buttons.push([option, element("button", { onclick: () => pick(option) }, ...parts)]);
+      this.buttons.push([option, element("button", { title: plainDefinition(option), onclick: () => pick(option) }, ...parts)]);
     }
     // A patient menu waits a moment, so that it does not flash at someone who knows the keys.
     this.root.classList.toggle("patient", Boolean(menu.isPatient));

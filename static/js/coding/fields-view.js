@@ -1,4 +1,5 @@
 import { element } from "../dom.js";
+import { MANY } from "./chooser.js";
 import { definition, plainDefinition } from "./definitions.js";
 
 const SPOKEN = { offered: "suggested", "offered doubtful": "doubtful suggestion", accepted: "", chosen: "" };
@@ -36,6 +37,10 @@ export class FieldsView {
     });
     const group = element("div", { className: "chips", role: "radiogroup", ariaLabel: field.label });
     group.append(...row.chips.map((chip) => chip.node));
+    if (field.levels.length > MANY) {
+      group.classList.add("folded");
+      group.append(element("button", { className: "chip", onclick: name.onclick }, `All ${field.levels.length} levels…`));
+    }
     row.node = element("div", { className: "field-row" }, name, group, gloss);
     row.node.dataset.field = field.id;
     return row;

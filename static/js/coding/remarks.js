@@ -26,11 +26,14 @@ function againstKey({ state, feedback }, scheme) {
 
 /** How a save that met a conflict differs from what the server has. */
 export function differences(mine, stored, scheme, text) {
+  const shared = scheme.fields.filter(({ id }) => mine.values[id] && stored.values[id]);
+  const filled = ({ values }) => `${scheme.fields.length - scheme.missing(values).length}`;
   const parts = [
     ["Target", ({ is_target }) => (is_target ? "yes" : "no")],
     ["Reason", ({ reason }) => reason],
     ["Words", ({ span }) => text.textOf(span ?? stored.span)],
-    ...scheme.fields.map(({ id, label }) => [label, ({ values }) => scheme.level(id, values[id])?.name]),
+    ...shared.map(({ id, label }) => [label, ({ values }) => scheme.level(id, values[id])?.name]),
+    ["Fields filled", filled],
     ["Flag", ({ flagged }) => (flagged ? "yes" : "no")],
     ["Note", ({ note }) => note],
   ];

@@ -6,7 +6,7 @@ export class Scheme {
     const isFlag = ({ levels }) => levels.map((level) => level.id).sort().join() === "no,yes";
     this.fields = data.fields
       .filter((field) => !(articlesHidden && field.id === data.outcome))
-      .map((field) => ({ ...field, isFlag: isFlag(field), isTick: isFlag(field) && field.fill === "prefilled" }))
+      .map((field) => ({ ...field, isTick: isFlag(field) && field.fill === "prefilled" }))
       .sort((a, b) => FILLS.indexOf(a.fill) - FILLS.indexOf(b.fill) || a.isTick - b.isTick);
     this.rules = data.dependencies.filter((rule) => this.field(rule.field) && this.field(rule.on_field));
     this.reasons = data.exclusion_reasons;
