@@ -15,7 +15,7 @@ from analysis.errors import Refusal
 from analysis.spreadsheets import write_csv
 from annotator.readers import limits, open_file, read_essays
 from annotator.readers.records import EssayRecord
-from annotator.readers.tables import read_table
+from annotator.readers.tables import open_table, read_table
 from annotator.scheme import default_scheme
 
 HEADER = ["essay_id", "writer_id", "l1", "proficiency", "text"]
@@ -202,3 +202,19 @@ def test_any_bytes_give_records_or_a_refusal(tmp_path_factory, content):
     else:
         assert essays
         assert all(essay.essay_id and essay.writer_id and "\r" not in essay.text for essay in essays)
+
+
+@given(
+    st.lists(st.sampled_from(["a,b\n", '"a",', '"', '""', ",", "\n", " ", "'=1", "NA", "\ufeff"]), max_size=9)
+)
+def test_a_frame_holds_what_reading_row_by_row_gives(tmp_path_factory, pieces):
+    path = tmp_path_factory.getbasetemp() / "rows.csv"
+    path.write_text("np_id,form\n1,x\n" + "".join(pieces), encoding="utf-8")
+    try:
+        rows = open_table(path, {"npid", "form"}).rows()
+        expected = {number: [cell.strip() for cell in cells] for number, cells in rows}
+    except Refusal:
+        with pytest.raises(Refusal):
+            read_table(path)
+    else:
+        assert read_table(path).T.to_dict("list") == expected

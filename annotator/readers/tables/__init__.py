@@ -50,7 +50,9 @@ def read_table(path: Path, expected: Sequence[str] = ()) -> "DataFrame":
 
     table = open_table(path, known_headers(default_scheme()) | set(map(fold, expected)))
     columns = rename(table.header, dict.fromkeys(expected, ()), table.header_place)
-    numbers, cells = table.read_regular() or _row_by_row(table)
+    if (frame := table.read_regular()) is not None:
+        return frame.set_axis(columns, axis="columns")
+    numbers, cells = _row_by_row(table)
     grid = np.fromiter(cells, dtype=object, count=len(cells)).reshape(len(numbers), len(columns))
     return pd.DataFrame(grid, index=np.array(numbers), columns=columns, dtype="str")
 

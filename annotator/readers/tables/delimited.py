@@ -6,13 +6,14 @@ from collections.abc import Iterator, Set
 from contextlib import suppress
 from functools import partial
 from io import StringIO
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from analysis.errors import Refusal
 from analysis.spreadsheets import unescape
 from annotator.readers import limits
 from annotator.readers.decoding import UNREADABLE, open_text, unreadable
+from annotator.readers.tables.regular import regular_frame
 from annotator.readers.tables.table import HEADER_SEARCH_ROWS, Header, Row, Table, find_header
 
 SEPARATORS = ",\t;|"
@@ -41,34 +42,8 @@ def open_delimited(path: Path, encoding: str, known: Set[str]) -> Table:
     header = find_header(list(islice(read_rows(), HEADER_SEARCH_ROWS)), known)
     table = Table(path.name, "TSV" if separator == "\t" else "CSV", header, read_rows, encoding)
     if header and not (skipped or spaced) and len(table.header) == len(header.cells):
-        table.read_regular = partial(_regular_cells, path, encoding, separator, header)
+        table.read_regular = partial(regular_frame, path, encoding, separator, header)
     return table
-
-
-class _Cleaned(dict[str, str]):
-    """Each distinct cell is looked at once, and equal cells share one string."""
-
-    def __missing__(self, cell: str) -> str:
-        self[cell] = cleaned = (unescape(cell) if "'" in cell else cell).strip()
-        return cleaned
-
-
-def _regular_cells(
-    path: Path, encoding: str, separator: str, header: Header
-) -> tuple[range, list[str]] | None:
-    """No Python code runs for a single row here. `_rows` deals with, or names, whatever is irregular."""
-    width, cleaned = len(header.cells), _Cleaned()
-    cells: list[str] = []
-    with open_text(path, encoding) as text, suppress(csv.Error):
-        lines = iter(partial(text.readline, limits.LINE_CHARACTERS), "")
-        rows = islice(csv.reader(lines, delimiter=separator, strict=True), header.number, None)
-        while block := list(islice(rows, 100)):
-            if set(map(len, block)) != {width}:
-                return None
-            cells += map(cleaned.__getitem__, chain.from_iterable(block))
-        if cells and all(cells[::width]) and UNREADABLE not in "".join(cleaned):
-            return range(header.number + 1, header.number + 1 + len(cells) // width), cells
-    return None
 
 
 def _fit(sample: str, known: Set[str], separator: str) -> tuple[int, bool, int]:

@@ -3,11 +3,15 @@
 from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import dropwhile
+from typing import TYPE_CHECKING
 
 from analysis.errors import Refusal
 from annotator.readers import limits
 from annotator.readers.columns import OTHER, duplicate_header
 from annotator.scheme.definition import fold
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 
@@ -61,8 +65,8 @@ class Table:
         self.header_place = self.place(header.number) if header.number else file_name
         self._header_number = header.number
         self._read_rows = read_rows
-        # The numbers and cells of all rows at once, or None unless every row is whole and filled.
-        self.read_regular: Callable[[], tuple[range, list[str]] | None] = lambda: None
+        # All rows at once, or None unless every row is whole and filled.
+        self.read_regular: Callable[[], DataFrame | None] = lambda: None
         self._encoding = encoding
         self._width = len(header.cells)
         if self._width > limits.COLUMNS:
