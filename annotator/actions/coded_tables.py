@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -28,6 +29,7 @@ class Edit(NamedTuple):
     field: str
     before: str
     after: str
+    essay: int
 
 
 def named_coder(project: Project, name: str) -> User:
@@ -47,6 +49,17 @@ def coded_twice(record: CodedRecord) -> Refusal:
         "Remove one, or add a coder column if two people coded it.",
         code="coded_twice",
     )
+
+
+def _with_known_heads(records: Sequence[CodedRecord], phrases: Sequence[Phrase]) -> list[CodedRecord]:
+    """A row that names a stored phrase needs no offsets."""
+    heads = {phrase.np_id: phrase.head_start for phrase in phrases}
+    return [
+        replace(record, head_start=heads.get(record.np_id))
+        if record.has_own_id and record.start is record.end is record.head_start is record.head_end is None
+        else record
+        for record in records
+    ]
 
 
 class CodePlan:
@@ -83,16 +96,20 @@ class CodePlan:
                     others.append(record)
                 elif amendment := edits_in(record, code, self._project.scheme, self._warn):
                     self.decisions[code.phrase.pk] = amendment
-                    self._note_edits(record, code.phrase.parsed | code.values, amendment["values"])
+                    self._note_edits(essay.pk, record, code.phrase.parsed | code.values, amendment["values"])
             if others:
                 rest[essay] = others
         return rest
 
-    def _note_edits(self, record: CodedRecord, before: Mapping[str, str], after: Mapping[str, str]) -> None:
+    def _note_edits(
+        self, essay: int, record: CodedRecord, before: Mapping[str, str], after: Mapping[str, str]
+    ) -> None:
         for field in self._project.scheme.fields:
             if field.id in after and after[field.id] != before.get(field.id):
-                names = (field.level_names.get(values.get(field.id, ""), "") for values in (before, after))
-                self.edits.append(Edit(record.place, record.phrase or record.np_id, field.name, *names))
+                old, new = (field.level_names.get(values.get(field.id, ""), "") for values in (before, after))
+                self.edits.append(
+                    Edit(record.place, record.phrase or record.np_id, field.name, old, new, essay)
+                )
 
     def _plan_codings(self, rows: Rows) -> None:
         texts = dict(EssayText.objects.filter(essay__in=rows).values_list("essay", "text"))
@@ -105,14 +122,17 @@ class CodePlan:
         for essay, records in rows.items():
             text = texts.get(essay.pk, "")
             done: dict[tuple[int, str], CodedRecord] = {}
-            located = locate(text, records, self._warn) if text else records
+            located = (
+                locate(text, _with_known_heads(records, phrases[essay.pk]), self._warn) if text else records
+            )
             for record, phrase in self._pair(essay, text, located, phrases[essay.pk], coded):
                 coder = self._coder_of(record)
                 earlier = done.setdefault((id(phrase), coder.username), record)
                 if earlier.values != record.values:
                     raise coded_twice(record)
                 if earlier is record and self._is_someones_work(record):
-                    self._revise(stored.get((phrase.pk, coder.pk)) or blank_coding(phrase, coder), record)
+                    coding = stored.get((phrase.pk, coder.pk)) or blank_coding(phrase, coder)
+                    self._revise(essay, coding, record)
 
     def _coder_of(self, record: CodedRecord) -> User:
         name = record.coder or self._coder or UNNAMED_CODER
@@ -124,7 +144,7 @@ class CodePlan:
         holds_only_the_parsers = record.status == "unfinished" and self._judged.isdisjoint(record.values)
         return bool(record.values) and not holds_only_the_parsers
 
-    def _revise(self, coding: Coding, record: CodedRecord) -> None:
+    def _revise(self, essay: Essay, coding: Coding, record: CodedRecord) -> None:
         before = coding.values
         kept = [field for field in coding.accepted if record.values.get(field) in (None, before[field])]
         decided = {"is_target": True, "values": before | record.values, "accepted": kept}
@@ -135,7 +155,7 @@ class CodePlan:
         if revise(coding, self._project.scheme, decided):
             self.codings.append(coding)
             if coding.pk:
-                self._note_edits(record, before, record.values)
+                self._note_edits(essay.pk, record, before, record.values)
 
     def _pair(
         self, essay: Essay, text: str, records: Sequence[CodedRecord], phrases: list[Phrase], coded: set[int]

@@ -88,5 +88,5 @@ def delete_uploads(uploads: QuerySet[Upload]) -> None:
 def start_local_import(project: Project, paths: Sequence[Path], **choices: Any) -> Job:
     """`choices` are the fields of `Choices`."""
     arguments = Choices(**choices).to_data() | {"paths": [str(path.absolute()) for path in paths]}
-    title = _title(IMPORT, [path.name for path in paths])
+    title = _title(IMPORT, [path.absolute().name for path in paths])
     return create_job(project, IMPORT, title=title, by=None, arguments=arguments, in_command=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.errors import Refusal
+from annotator.actions.coded_tables import Edit
 from annotator.actions.imports import delete_uploads
 from annotator.jobs.attempt import Attempt, Progress
 from annotator.jobs.intake import Intake, input_files, open_intake
@@ -32,7 +33,7 @@ class Preview:
     levels: list[str] = field(default_factory=list)
     groups: list[dict[str, Any]] = field(default_factory=list)
     examples: list[dict[str, str]] = field(default_factory=list)
-    edits: list[Sequence[str]] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
     edit_count: int = 0
     problems: list[str] = field(default_factory=list)
 

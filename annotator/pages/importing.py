@@ -5,11 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 
+from annotator.actions.coded_tables import Edit
+from annotator.actions.disclosure import disclose
 from annotator.actions.imports import PREVIEW, discard_preview, follow_preview, start_import
 from annotator.models import Job, Role
 from annotator.pages.access import project_page
 from annotator.pages.import_forms import ChoicesForm, UploadForm
 from annotator.pages.rendering import project_response, refusals_shown_on
+from annotator.queries.blindness import withheld_essays
 from annotator.queries.seats import Seat
 from annotator.readers.choices import Choices
 
@@ -52,7 +55,24 @@ def preview(request: HttpRequest, seat: Seat, job_id: int) -> HttpResponse:
                     request, "You changed the choices, so here is their preview. Nothing is imported yet."
                 )
             return _go_to(follow_preview(job, choices, by=seat.user, preview_again=not imports))
-    return project_response(request, seat, "importing/preview.html", job=job, preview=job.result, form=form)
+    return project_response(
+        request,
+        seat,
+        "importing/preview.html",
+        job=job,
+        preview=job.result,
+        edits=_edits(seat, job),
+        form=form,
+    )
+
+
+def _edits(seat: Seat, job: Job) -> list[Edit]:
+    """Without the present codes of essays that this person has yet to code."""
+    edits = [Edit(*cells) for cells in job.result["edits"]]
+    essays = {edit.essay for edit in edits}
+    withheld = set(withheld_essays(seat).filter(pk__in=essays).values_list("pk", flat=True))
+    disclose(seat, essays - withheld)
+    return [edit._replace(before="(hidden)") if edit.essay in withheld else edit for edit in edits]
 
 
 def _go_to(job: Job) -> HttpResponse:

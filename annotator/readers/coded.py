@@ -78,6 +78,10 @@ class CodedTable(Reading):
         for number, cells in self._table.rows(self.warn):
             row = dict(zip(self._columns, cells, strict=True))
             place = self._table.place(number)
+            values = self._values(row, place)
+            if not (values or row.get("phrase", "").strip() or row.get("text", "").strip()):
+                self.warn(place, "the row has no phrase and no codes, so it is left out.")
+                continue
             if not row.get("essay_id", "").strip() and not row.get("text"):
                 row["essay_id"] = _essay_id_without_text(row)
             # An essay's rows mostly follow one another, and then share one record.
@@ -96,7 +100,6 @@ class CodedTable(Reading):
                 key = (essay.source, essay.essay_id, coder)
                 phrases_so_far[key] += 1
                 np_id = f"{essay.essay_id}#{phrases_so_far[key]}"
-            values = self._values(row, place)
             status = row["status"].strip().lower() if self._is_export else ""
             if status == "suggested":
                 raise Refusal(
@@ -221,7 +224,7 @@ def _check_head(
 
 def _offset(row: Mapping[str, str], column: str, place: str) -> int | None:
     cell = row.get(column, "").strip()
-    if cell in _EMPTY:
+    if cell in (*_EMPTY, "NaN", "n/a"):
         return None
     if match := _OFFSET.fullmatch(cell):
         return int(match[1])

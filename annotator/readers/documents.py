@@ -70,6 +70,8 @@ def _open_xml(file: InputFile, opening: str) -> Reading:
         format_name, corpus, essays = "TEI XML", tei_corpus(opening), tei_essays
     elif "<learner" in opening:
         format_name, corpus, essays = "FCE XML", "FCE", fce_essays
+    elif not opening.strip():
+        raise Refusal(f"{file.name} is empty.", code="empty_file")
     else:
         raise Refusal(f"{file.name} is not XML from EFCAMDAT, FCE or a TEI corpus.", code="unknown_format")
     limits.check_document(file.path.stat().st_size, file.name)

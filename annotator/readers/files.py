@@ -52,7 +52,7 @@ class Gatherer:
             if path.suffix.lower() == ".zip":
                 files += self._without_copies(list(self._in_zip(path, path.name, path.stem, depth=1)))
             else:
-                files.append(InputFile(path, path.name))
+                files.append(InputFile(path, _printable(path.name)))
         return _with_ids(files)
 
     def _in_folder(self, folder: Path) -> Iterator[InputFile]:

@@ -112,7 +112,7 @@ def test_edits_are_previewed_then_become_final_codes(project, coded, tmp_path):
     rows[2] |= {field: VALUES[field] for field in JUDGED}
     path = write_rows(tmp_path / "a.csv", [row | {"animacy": "mental", "essay_id": "7"} for row in rows])
     preview = make_preview(project, [path], Choices(), lambda *progress: None)
-    assert preview.edits[0] == ("a.csv, row 2", "a dog", "animacy", "non_human", "mental")
+    assert preview.edits[0][:5] == ("a.csv, row 2", "a dog", "animacy", "non_human", "mental")
     assert not DecisionChange.objects.exists()
     assert import_files(project, path).message.startswith("Recorded edits to 3 noun phrases.")
     again = read_rows(exported(project, tmp_path / "b.csv").read_bytes())
@@ -136,3 +136,18 @@ def test_an_export_gives_another_project_no_codes_that_nobody_chose(project, cod
     import_files(other, exported(project, tmp_path / "a.csv"))
     assert Coding.objects.filter(phrase__essay__project=other).count() == 2
     assert list(finals(other)) == list(finals(project))
+
+
+def test_an_id_and_codes_alone_find_their_phrase(project, tmp_path):
+    add_essay(project, "I saw [a dog] near [the station].", given_id="007")
+    rows = [{"np_id": np_id, "animacy": "other"} for np_id in ("007#8", "007#21")]
+    job = import_files(project, write_rows(tmp_path / "c.csv", [*rows, {"np_id": "Total"}]))
+    assert job.result["warnings"] == ["c.csv, row 4: the row has no phrase and no codes, so it is left out."]
+    assert finals(project) == {"007#8": (6, 11, "other"), "007#21": (17, 28, "other")}
+
+
+def test_tables_without_words_are_told_apart_by_their_outcomes(project, tmp_path):
+    for name, forms in {"a": "DA IA ZA", "copy": "DA IA ZA", "b": "ZA DA DA", "b again": "ZA DA DA"}.items():
+        rows = [{**ESSAY, "np_id": n, **VALUES, "form": form} for n, form in enumerate(forms.split())]
+        import_files(project, write_rows(tmp_path / f"{name}.csv", rows))
+    assert sorted(Essay.objects.values_list("source", "target_count")) == [("a", 3), ("b", 3)]

@@ -6,7 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.jobs.runner import run_job
 from annotator.models import Essay, EssayText, Job, Upload, UploadChunk, Writer
-from tests.support.study import add_essay
+from annotator.models.decisions import Disclosure
+from tests.support.study import add_essay, code, targets
 
 TABLE = b"Pupil,Home,Words\n1,jp,I saw a dog.\n2,ko,I saw a cat.\n"
 ESSAYS = b"essay_id,l1,text\n1,Thai,I saw a dog.\n2,Korean,I saw a cat.\n3,Thai,\n"
@@ -93,3 +94,13 @@ def test_only_the_lead_imports_and_regroups(lead, coder, outsider, essay, addres
     url = "/projects/study/" + address.format(job=Job.objects.get().pk, essay=essay.pk)
     data = {"l1": "Japanese", "group": "reference", "import": ""}
     assert (coder.post(url, data).status_code, outsider.post(url, data).status_code) == (403, 404)
+
+
+def test_the_preview_of_an_edited_export_lists_its_changes(project, lead, coder, essay):
+    phrase = targets(essay)[0]
+    code(coder, phrase, animacy="human")
+    sheet = f"np_id,essay_id,source,status,animacy\n{phrase.np_id},e1,corpus,final,mental\n"
+    page = upload(lead, export_csv=sheet.encode())
+    assert "<td>animacy</td><td>human</td><td><strong>mental" in page.text
+    assert Disclosure.objects.get().user == lead.user
+    assert "Recorded edits to 1 noun phrase." in submit(lead, page, source="corpus", **{"import": ""}).text

@@ -5,7 +5,7 @@ from annotator.readers import open_file, read_essays
 from annotator.readers.coded import normalise_codes
 from annotator.readers.groups import language_name, proficiency_name
 from annotator.readers.tables import read_table
-from annotator.scheme import default_scheme
+from annotator.scheme import Scheme, default_scheme
 
 THESIS = """ID,L1,Form,NounCount,NounAnimacy,Definiteness,VerbType,Case,Note
 w1,JPN,the,Countable,natnl/group/socrole,Same_Head,n/a,acc_p,check
@@ -127,3 +127,14 @@ def test_an_unknown_level_is_refused_alike_in_records_and_frames(opened, path):
         list(reading.codes())
     with pytest.raises(Refusal, match=sentence):
         normalise_codes(read_table(path), default_scheme(), path.name)
+
+
+def test_an_export_with_grouped_levels_is_read_from_its_fine_column(path):
+    data = default_scheme().to_data()
+    for level in next(field for field in data["fields"] if field["id"] == "animacy")["levels"][:3]:
+        level["group"] = "animate"
+    path.write_text("np_id,animacy,animacy_fine\n1,animate,non_human\n2,animate,mental\n")
+    rows = open_file(path, Scheme.from_data(data)).codes()
+    assert next(rows).values == {"animacy": "non_human"}
+    with pytest.raises(Refusal, match="row 3: animacy_fine is “mental”, which is not in the group"):
+        next(rows)

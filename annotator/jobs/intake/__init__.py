@@ -111,7 +111,7 @@ class Intake:
         spool = self.spool
         if self.has_codes:
             identities.load_phrase_ids(spool, self.project)
-        name_corpora(spool)
+        name_corpora(spool, self.project.scheme.outcome)
         self.repeats = identities.merge_repeats(spool, self.warn)
         identities.meet_project(spool, self.warn)
         identities.check_writers(spool)

@@ -128,10 +128,10 @@ def load_phrase_ids(spool: Spool, project: Project) -> None:
         phrases = Phrase.objects.filter(essay__project=project).values_list("np_id", "essay_id")
         spool.executemany("INSERT INTO owners VALUES (?, ?)", phrases.iterator(5000))
     spool.execute("CREATE INDEX owners_by_id ON owners (np_id)")
-    # Excel saves the essay id 007 as 7, but leaves an export's np_id alone.
+    # An np_id names its essay also where Excel has saved the essay id 007 as 7, or that column is gone.
     original = (
         "SELECT s.id FROM rows JOIN owners USING (np_id) JOIN stored s USING (pk) "
-        "WHERE essay = essays.n AND s.source = essays.source AND s.id != essays.id "
+        "WHERE essay = essays.n AND s.source = coalesce(essays.source, s.source) AND s.id != essays.id "
         "AND (ltrim(s.id, '0') = ltrim(essays.id, '0') OR instr(np_id, s.id || '#'))"
     )
     spool.execute(f"UPDATE essays SET id = ({original}) WHERE digest = '' AND EXISTS ({original})")

@@ -1,8 +1,8 @@
 """Which corpus a file belongs to, where neither the file nor the person says."""
 
 from collections import Counter
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, field
+from itertools import count, islice
 
 from annotator.jobs.intake.spool import Spool
 from annotator.models import EssayText, Phrase
@@ -10,7 +10,7 @@ from annotator.readers.locating import occurrences
 from annotator.scheme.definition import fold
 
 ESSAYS_COMPARED = 100
-PHRASES_COMPARED = 5
+PHRASES_COMPARED = 10
 
 
 @dataclass
@@ -20,7 +20,10 @@ class _Likeness:
     l1: str
     digest: str
     text: str = ""
-    phrases: tuple[tuple[str, str], ...] = ()  # id and words
+    words: dict[str, str] = field(default_factory=dict)  # by phrase id
+    outcomes: dict[str, str | None] = field(
+        default_factory=dict
+    )  # likewise; they tell where words are lacking
 
     def is_same_as(self, other: "_Likeness") -> bool:
         if self.digest and other.digest:
@@ -29,13 +32,16 @@ class _Likeness:
         if len(writers) > 1 or len({self.l1, other.l1} - {""}) > 1:
             return False
         if text := self.text or other.text:
-            words = [words for _, words in (other if self.text else self).phrases if words]
+            words = [words for words in (other if self.text else self).words.values() if words]
             return 2 * sum(bool(occurrences(text, phrase)) for phrase in words) >= len(words)
-        ours, theirs = dict(self.phrases), dict(other.phrases)
-        return all(fold(ours[np_id]) == fold(theirs[np_id]) for np_id in ours.keys() & theirs.keys())
+        shared = self.words.keys() & other.words.keys()
+        if worded := [key for key in shared if self.words[key] and other.words[key]]:
+            return all(fold(self.words[key]) == fold(other.words[key]) for key in worded)
+        pairs = [(self.outcomes.get(key), other.outcomes.get(key)) for key in shared]
+        return 5 * sum(all(pair) and pair[0] != pair[1] for pair in pairs) <= len(pairs)
 
 
-def name_corpora(spool: Spool) -> None:
+def name_corpora(spool: Spool, outcome: str) -> None:
     """A renamed copy of a file is the same corpus, and so are the codes of a corpus's essays.
 
     Other essays under the same ids and the same file name are another one.
@@ -43,7 +49,7 @@ def name_corpora(spool: Spool) -> None:
     spool.execute("CREATE INDEX essays_by_id ON essays (id, source)")
     unnamed = "SELECT part FROM essays WHERE source IS NULL GROUP BY part ORDER BY max(digest) = '', min(n)"
     for (part,) in spool.execute(unnamed).fetchall():
-        votes = _votes(spool, part)
+        votes = _votes(spool, part, outcome)
         ranked = sorted(votes, key=lambda source: (votes[source], source == part), reverse=True)
         if ranked and votes[ranked[0]] > 0:
             source = ranked[0]
@@ -53,7 +59,7 @@ def name_corpora(spool: Spool) -> None:
         spool.execute("UPDATE essays SET source = ? WHERE source IS NULL AND part = ?", (source, part))
 
 
-def _votes(spool: Spool, part: str) -> Counter[str]:
+def _votes(spool: Spool, part: str, outcome: str) -> Counter[str]:
     """For each corpus that shares ids with this part: how many more essays are the same than differ."""
     votes: Counter[str] = Counter()
     same: Counter[str] = Counter()
@@ -68,7 +74,7 @@ def _votes(spool: Spool, part: str) -> Counter[str]:
                 (part, source, ESSAYS_COMPARED),
             )
             for ours, theirs in pairs.fetchall():
-                is_same = _spooled(spool, ours).is_same_as(likeness(spool, theirs))
+                is_same = _spooled(spool, ours, outcome).is_same_as(likeness(spool, theirs, outcome))
                 votes[source] += 1 if is_same else -1
                 same[source] += is_same
     if same[part]:  # the same file again, in which some texts were changed: that is pointed out, not doubled
@@ -76,20 +82,31 @@ def _votes(spool: Spool, part: str) -> Counter[str]:
     return votes
 
 
-def _spooled(spool: Spool, number: int) -> _Likeness:
+def _spooled(spool: Spool, number: int, outcome: str) -> _Likeness:
     essay = spool.essay(number)
-    rows = [(row.np_id, row.phrase) for row, _ in spool.rows(number, essay)][:PHRASES_COMPARED]
+    rows = {_own_part(row.np_id): row for row, _ in islice(spool.rows(number, essay), PHRASES_COMPARED)}
+    words = {key: row.phrase for key, row in rows.items()}
+    outcomes = {key: row.values.get(outcome) for key, row in rows.items()}
     digest = spool.value("SELECT digest FROM essays WHERE n = ?", number)
-    return _Likeness(essay.essay_id, essay.writer_id, essay.l1, digest, essay.text, tuple(rows))
+    return _Likeness(essay.essay_id, essay.writer_id, essay.l1, digest, essay.text, words, outcomes)
 
 
-def _stored(spool: Spool, pk: int) -> _Likeness:
+def _stored(spool: Spool, pk: int, outcome: str) -> _Likeness:
     likeness = _Likeness(
         *spool.execute("SELECT id, writer, l1, digest FROM stored WHERE pk = ?", (pk,)).fetchone()
     )
     if likeness.digest:
         likeness.text = EssayText.objects.values_list("text", flat=True).get(essay=pk)
     else:
-        phrases = Phrase.objects.filter(essay=pk).order_by("pk").values_list("np_id", "words")
-        likeness.phrases = tuple(phrases[:PHRASES_COMPARED])
+        phrases = (
+            Phrase.objects.filter(essay=pk).order_by("pk").values_list("np_id", "words", "codings__values")
+        )
+        for np_id, words, values in phrases[:PHRASES_COMPARED]:
+            likeness.words[_own_part(np_id)] = words
+            likeness.outcomes[_own_part(np_id)] = (values or {}).get(outcome)
     return likeness
+
+
+def _own_part(np_id: str) -> str:
+    """Without the corpus and essay that an import may have put in front."""
+    return np_id.rpartition("#")[2]

@@ -76,7 +76,10 @@ class Spool:
         record, source, essay_id = self.execute(query, (number,)).fetchone()
         essay = EssayRecord(*json.loads(record))
         corrections = tuple(Correction(*cells) for cells in essay.corrections)
-        return replace(essay, essay_id=essay_id, source=source or "", corrections=corrections)
+        writer_id = essay_id if essay.writer_id == essay.essay_id else essay.writer_id
+        return replace(
+            essay, essay_id=essay_id, writer_id=writer_id, source=source or "", corrections=corrections
+        )
 
     def add_row(self, essay: int, row: CodedRecord) -> None:
         record = json.dumps([row.essay.metadata, *_row_cells(row)])

@@ -95,7 +95,10 @@ def _show(preview: "Preview") -> None:
         lines += ["", *_aligned(_group_rows(preview)), ""]
     if preview.edits:
         lines += [
-            *_aligned([("Row", "Phrase", "Field", "Now", "Becomes"), *preview.edits], text_columns=5),
+            *_aligned(
+                [("Row", "Phrase", "Field", "Now", "Becomes"), *(edit[:5] for edit in preview.edits)],
+                text_columns=5,
+            ),
             "",
         ]
     click.echo("\n".join([*lines, *preview.problems, *preview.summary]))
