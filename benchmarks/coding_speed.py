@@ -124,7 +124,7 @@ def _time_browser(url: str, session: str, essay: Essay) -> dict[str, list[float]
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": url}])
         page.goto(f"{url}/projects/study/code/{essay.pk}/")
-        page.locator(".essay .current").first.wait_for()
+        page.locator(".essay .current").first.wait_for(timeout=120_000)
         page.evaluate(WATCH_PAINT)
         for _ in range(150):
             page.wait_for_timeout(100)
