@@ -132,7 +132,9 @@ def _evaluate(outcome: Outcome, essays: pd.DataFrame, labels: list[str]) -> None
             if name in PREDICTED:
                 by_l1.append(figures.assign(tested=tested, features=name))
                 matrices.append(
-                    matrix.stack().rename("essays").reset_index().assign(tested=tested, features=name)
+                    matrix.reset_index()
+                    .melt("l1", var_name="predicted", value_name="essays")
+                    .assign(tested=tested, features=name)
                 )
     columns = ["tested", "features", "essays", "accuracy", "low", "high", "macro_f1"]
     outcome.tables["accuracy"] = pd.DataFrame(accuracy, columns=columns)

@@ -109,7 +109,7 @@ def _spread(table: pd.DataFrame, column: str) -> list[Block]:
     order = list(sizes.sort_values(ascending=False, kind="stable").index[:MOST_DRAWN])
     data = table[table[column].isin(order)]
     data = data.assign(measure=data["measure"].map(MEASURES)).round(3)
-    y = {"field": column, "title": None, "axis": {"labelLimit": 130}}
+    y: dict[str, Any] = {"field": column, "title": None, "axis": {"labelLimit": 130}}
     y["sort"] = sorted(order) if column == "proficiency" else order
 
     def layer(mark: dict[str, Any], start: str, end: str = "") -> dict[str, Any]:
@@ -172,7 +172,9 @@ def _key(rows: pd.DataFrame, order: list[str]) -> list[Block]:
     strongest = shown.groupby("l1").head(30).sort_values("l1", kind="stable")
     return [
         *blocks,
-        Table(strongest, "The strongest in figures", formats, dict(zip(shown, headings, strict=True))),
+        Table(
+            strongest, "The strongest in figures", formats, dict(zip(shown.columns, headings, strict=True))
+        ),
     ]
 
 

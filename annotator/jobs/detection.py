@@ -29,11 +29,12 @@ def run(attempt: Attempt) -> None:
             "all three.",
             code="other_forms",
         )
-    phrases: list[dict[int | None, int]] = []  # for each text, the phrases' keys by their heads
+    phrases: list[dict[int, int]] = []  # for each text, the phrases' keys by their heads
 
     def texts() -> Iterator[Text]:
         for essay, parse in reading(attempt, parsed_essays(project)):
-            phrases.append(dict(essay.phrases.filter(is_target=True).values_list("head_start", "pk")))
+            targets = essay.phrases.filter(is_target=True).values_list("head_start", "pk")
+            phrases.append({head: pk for head, pk in targets if head is not None})
             writer, is_native = essay.writer, essay.writer.is_reference
             slots = article_slots(parse, "" if is_native else essay.body.corrected, phrases[-1])
             yield Text(

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from annotator.readers.records import EssayRecord
 
 MOST_PROCESSES = 4  # each holds its own copy of the model
+PROBLEMS_SHOWN = 5
 ESSAY_FILE = click.Path(exists=True, path_type=Path)
 essay_files = click.argument("files", nargs=-1, required=True, type=ESSAY_FILE)
 output_folder = click.option(
@@ -30,7 +31,8 @@ def distinct_essays(files: Iterable[Path]) -> list["EssayRecord"]:
     from annotator.readers import read_essays
 
     essays: dict[tuple[str, str], EssayRecord] = {}
-    for essay in read_essays(files):
+    problems: list[object] = []
+    for essay in read_essays(files, problems.append):
         first = essays.setdefault((essay.source, essay.essay_id), essay)
         if first.text != essay.text:
             raise Refusal(
@@ -38,6 +40,10 @@ def distinct_essays(files: Iterable[Path]) -> list["EssayRecord"]:
                 "text. Rename one, or name their corpora in a “source” column.",
                 code="repeated_essay_id",
             )
+    for problem in problems[:PROBLEMS_SHOWN]:
+        click.echo(f"Warning: {problem}", err=True)
+    if len(problems) > PROBLEMS_SHOWN:
+        click.echo(f"There are {len(problems) - PROBLEMS_SHOWN:,} more such warnings.", err=True)
     return list(essays.values())
 
 

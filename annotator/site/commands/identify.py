@@ -30,7 +30,7 @@ def command(
         if absent := sorted(wanted - {essay.l1 for essay in essays}):
             raise Refusal(f"{shared.names_of(files)}: no essay has the L1 {absent[0]}.", code="unknown_l1")
         essays = [essay for essay in essays if essay.l1 in wanted]
-    everything = [*essays, *shared.distinct_essays([test] if test else [])]
+    everything = [*essays, *(shared.distinct_essays([test]) if test else [])]
     texts = [essay.text for essay in everything]
     tagged = looks_english(texts) if pos is None else pos
     tokens = (
