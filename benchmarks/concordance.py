@@ -151,7 +151,7 @@ def index() -> None:
 
     job = Project.objects.get().jobs.create(kind=INDEXING, in_command=True)
     timed("The worker indexes four views", lambda: run_job(job.pk))
-    job.delete()
+    assert Project.objects.get().jobs.get().status == "done"
     checkpoint()
 
 

@@ -43,7 +43,8 @@ def concordance(request: HttpRequest, seat: Seat) -> HttpResponse:
     if view.shows_others:
         essays = set(essays_to_code(seat).filter(pk__in=essays).values_list("pk", flat=True))
     coding_pages = {essay: reverse("coding", args=[seat.project.slug, essay]) for essay in essays}
-    nearby = len(selection.searched("near")) if query.words and query.scope == "phrase" else 0
+    is_short = query.words and query.scope == "phrase" and not page.has_other_pages()
+    nearby = len(selection.searched("near")) if is_short else 0
     return project_response(
         request,
         seat,

@@ -90,7 +90,7 @@ class Index:
         table = np.frombuffer(lines, LINE)
         matrix = np.frombuffer(codes, "i1").reshape(len(table), field_count)
         unsorted = cls(np.array(essays, ESSAY), table, matrix, np.frombuffer(words, "u4"), list(places))
-        return unsorted._in_vocabulary(sorted(places))
+        return unsorted._in_vocabulary(sorted(places), is_shared=False)
 
     def updated(self, fresh: Self, wanted: np.ndarray) -> Self:
         """The `wanted` essays: from `fresh` where it has them, else from here."""
@@ -116,10 +116,10 @@ class Index:
         # As bytes, because NumPy would copy records field by field.
         return self.essays[first:last], self.lines[lines].view("u1"), self.codes[lines], self.words[words]
 
-    def _in_vocabulary(self, vocabulary: list[str]) -> Self:
+    def _in_vocabulary(self, vocabulary: list[str], *, is_shared: bool = True) -> Self:
         moves = [bisect_left(vocabulary, word) for word in self.vocabulary]
         places = np.array(moves, np.min_scalar_type(len(vocabulary)))
-        lines = _joined([self.lines.view("u1")]).view(LINE)
+        lines = _joined([self.lines.view("u1")]).view(LINE) if is_shared else self.lines
         lines["noun"] = places[lines["noun"]]
         return type(self)(self.essays, lines, self.codes, places[self.words], vocabulary)
 

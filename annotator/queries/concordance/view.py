@@ -17,7 +17,7 @@ from annotator.queries.seats import Seat
 from annotator.scheme import Field, Scheme
 
 FORMAT = 1  # of a stored index
-ESSAYS_PER_QUERY = 100
+ESSAYS_PER_QUERY = 25
 _POSTMODIFIER = re.compile(r" (?:of|in|on|at|for|from|with|to|about|that|which|who)\b", re.IGNORECASE)
 
 # A line before its words are found, with its phrase's row and its codes.
