@@ -1,9 +1,12 @@
 """Keeps each view's index current. Every request first takes in what the histories have gained."""
 
+import ctypes
+import platform
 import threading
 from collections import OrderedDict, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from uuid import UUID, uuid4
 
 import numpy as np
@@ -11,12 +14,14 @@ from django.db import IntegrityError, transaction
 
 from annotator.models.concordance import StoredIndex
 from annotator.queries.concordance.history import Bookmark, advance
-from annotator.queries.concordance.index import Index
+from annotator.queries.concordance.index import PART_BYTES, Index
 from annotator.queries.concordance.view import View
 
 MEMORY_BYTES = 24_000_000  # for the indexes of one process; the one in use stays, whatever its size
 ESSAYS_BEFORE_STORING = 100  # read since the stored copy was made
 RUNS_STORED = 3
+BYTES_PER_ESSAY = 3_000  # a guess, for an index that is still to be made
+_M_MMAP_THRESHOLD = -3  # from malloc.h
 
 Key = tuple[int, str]
 
@@ -43,7 +48,9 @@ def current_index(view: View, *, store: bool = False) -> Index:
         copy = _brought_up_to_date(view, known)
         if known is None or len(copy.unstored) >= (1 if store else ESSAYS_BEFORE_STORING):
             copy = _store(view, copy)
-        _remember(key, copy)
+        _make_room(copy.index.size)
+        with _listing:
+            _copies[key] = copy
     return copy.index
 
 
@@ -53,12 +60,20 @@ def forget_indexes() -> None:
         _copies.clear()
 
 
-def _remember(key: Key, copy: _Copy) -> None:
+def _make_room(size: int) -> None:
+    """Forget the indexes that were used longest ago. The one at hand is not among them."""
+    if size > MEMORY_BYTES // 4:
+        _give_back_freed_memory()
     with _listing:
-        _copies[key] = copy
-        _copies.move_to_end(key)
-        while len(_copies) > 1 and sum(held.index.size for held in _copies.values()) > MEMORY_BYTES:
+        while _copies and size + sum(held.index.size for held in _copies.values()) > MEMORY_BYTES:
             _copies.popitem(last=False)
+
+
+@cache
+def _give_back_freed_memory() -> None:
+    """Left alone, glibc keeps the largest arrays that each server thread ever freed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**18)
 
 
 def _stored_copy(view: View, key: Key) -> _Copy | None:
@@ -70,6 +85,7 @@ def _stored_copy(view: View, key: Key) -> _Copy | None:
     if held and held.token == stored.token:
         return held
     del held
+    _make_room(stored.parts.count() * PART_BYTES)
     parts = stored.parts.order_by("pk").values_list("data", flat=True).iterator(chunk_size=1)
     index = Index.from_parts(stored.layout, parts)
     list(parts)  # closes the cursor
@@ -87,6 +103,7 @@ def _brought_up_to_date(view: View, known: _Copy | None) -> _Copy:
             changed.update(view.essays_changed_by(unread))
     stamps = view.stamps()
     if known is None:
+        _make_room(BYTES_PER_ESSAY * len(stamps))
         return _Copy(Index.of(view.blocks(sorted(stamps)), stamps, len(view.fields)), uuid4(), bookmarks)
     essays = known.index.essays
     held = dict(zip(essays["pk"].tolist(), essays["stamp"].tolist(), strict=True))

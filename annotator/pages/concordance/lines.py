@@ -1,3 +1,4 @@
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -45,11 +46,11 @@ def concordance(request: HttpRequest, seat: Seat) -> HttpResponse:
     coding_pages = {essay: reverse("coding", args=[seat.project.slug, essay]) for essay in essays}
     is_short = query.words and query.scope == "phrase" and not page.has_other_pages()
     nearby = len(selection.searched("near")) if is_short else 0
-    return project_response(
+    return _response(
         request,
         seat,
         "concordance/lines.html",
-        **_frame(selection, address, controls),
+        controls,
         page=page,
         # Put together here, because a template is slow over so many small pieces.
         lines=[
@@ -84,11 +85,11 @@ def mixed_nouns(request: HttpRequest, seat: Seat) -> HttpResponse:
         name = parameter_for(field)
         return address.changed({"field": None, "noun": noun, name: level, "sort": name})
 
-    return project_response(
+    return _response(
         request,
         seat,
         "concordance/nouns.html",
-        **_frame(selection, address, Controls(selection, address)),
+        Controls(selection, address),
         page=page,
         field=field,
         field_links=[(other, address.changed({"field": other.id})) for other in fields],
@@ -99,17 +100,24 @@ def mixed_nouns(request: HttpRequest, seat: Seat) -> HttpResponse:
     )
 
 
-def _frame(selection: Selection, address: Address, controls: Controls) -> dict[str, Any]:
-    return {
-        "view": selection.view,
-        "query": selection.query,
-        "address": address,
-        "controls": controls,
-        "scopes": SCOPES,
-        "total": len(selection.matching),
-        "withheld": len(selection.withheld),
-        "is_empty": not len(selection.index.lines),
-    }
+def _response(
+    request: HttpRequest, seat: Seat, template: str, controls: Controls, **own: Any
+) -> HttpResponse:
+    with closing(controls.selection) as selection:
+        return project_response(
+            request,
+            seat,
+            template,
+            view=selection.view,
+            query=selection.query,
+            address=controls.address,
+            controls=controls,
+            scopes=SCOPES,
+            total=len(selection.matching),
+            withheld=len(selection.withheld),
+            is_empty=not len(selection.index.lines),
+            **own,
+        )
 
 
 @project_page(Role.CODER)

@@ -1,8 +1,6 @@
 """A view's lines as arrays, which are filtered, searched and sorted in milliseconds at any project's size."""
 
 import json
-import math
-import mmap
 import re
 from array import array
 from bisect import bisect_left
@@ -107,7 +105,7 @@ class Index:
         runs = [run for run in np.split(np.arange(len(place)), breaks) if len(run)]
         parts = [sources[0]._part(0, 0)]
         parts += [sources[source[run[0]]]._part(place[run[0]], place[run[-1]] + 1) for run in runs]
-        essays, lines, codes, words = map(_joined, zip(*parts, strict=True))
+        essays, lines, codes, words = map(np.concatenate, zip(*parts, strict=True))
         return type(self)(essays, lines.view(LINE), codes, words, vocabulary)
 
     def _part(self, first: int, last: int) -> tuple[np.ndarray, ...]:
@@ -119,7 +117,7 @@ class Index:
     def _in_vocabulary(self, vocabulary: list[str], *, is_shared: bool = True) -> Self:
         moves = [bisect_left(vocabulary, word) for word in self.vocabulary]
         places = np.array(moves, np.min_scalar_type(len(vocabulary)))
-        lines = _joined([self.lines.view("u1")]).view(LINE) if is_shared else self.lines
+        lines = self.lines.view("u1").copy().view(LINE) if is_shared else self.lines
         lines["noun"] = places[lines["noun"]]
         return type(self)(self.essays, lines, self.codes, places[self.words], vocabulary)
 
@@ -170,7 +168,7 @@ class Index:
     def from_parts(cls, layout: list[Any], parts: Iterator[bytes | memoryview]) -> Self | None:
         """None if parts are missing, as when a newer index has just replaced this one."""
         word_type, *shapes = layout
-        arrays = list(map(_allocate, shapes, (ESSAY, LINE, "i1", word_type, "u1")))
+        arrays = list(map(np.empty, shapes, (ESSAY, LINE, "i1", word_type, "u1")))
         for values in arrays:
             data = values.reshape(-1).view("u1")
             for at in range(0, len(data), PART_BYTES):
@@ -179,14 +177,3 @@ class Index:
                 data[at : at + PART_BYTES] = np.frombuffer(part, "u1")
         essays, lines, codes, words, vocabulary = arrays
         return cls(essays, lines, codes, words, json.loads(vocabulary.tobytes()))
-
-
-def _allocate(shape: Sequence[int], dtype: Any) -> np.ndarray:
-    """Mapped memory goes back to the system when freed, whereas each thread's malloc would keep it."""
-    size = math.prod(shape)
-    return np.frombuffer(mmap.mmap(-1, size * np.dtype(dtype).itemsize + 1), dtype, size).reshape(shape)
-
-
-def _joined(parts: Sequence[np.ndarray]) -> np.ndarray:
-    shape = (sum(map(len, parts)), *parts[0].shape[1:])
-    return np.concatenate(parts, out=_allocate(shape, parts[0].dtype))

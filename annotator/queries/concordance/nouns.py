@@ -28,9 +28,10 @@ class MixedNouns:
         derived = {rule.level for rule in selection.view.scheme.dependencies if rule.field == field.id}
         chosen = [code for code, level in enumerate(field.levels, 1) if level.id not in derived]
         given = np.isin(codes, chosen) & (nouns > 0)
-        self._nouns, numbered = np.unique(nouns[given], return_inverse=True)
+        is_used = np.bincount(nouns[given], minlength=1) > 0
+        self._nouns, numbered = np.flatnonzero(is_used), (np.cumsum(is_used, dtype="i4") - 1)[nouns[given]]
         cells = np.bincount(numbered * width + codes[given] - 1, minlength=len(self._nouns) * width)
-        self._counts = cells.reshape(-1, width)
+        self._counts = cells.reshape(-1, width).astype("i4")
         odd = self._counts.sum(axis=1) - self._counts.max(axis=1)
         self._order = np.argsort(-odd, kind="stable")[: np.count_nonzero(odd)]
         self._vocabulary, self._levels = index.vocabulary, field.levels

@@ -24,6 +24,10 @@ class Selection:
         self.view, self.index, self.query = view, index, query
         self._essay_values: dict[str, list[str]] = {}
 
+    def close(self) -> None:
+        """A template's context lives until Python looks for cycles, and must not keep an old index alive."""
+        vars(self).clear()
+
     @cached_property
     def withheld(self) -> list[int]:
         if not self.view.shows_others:
