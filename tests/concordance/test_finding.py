@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotator.actions.datasets import freeze_dataset
 from annotator.models import Job, JobFile, Run
+from annotator.queries.concordance import history
 from tests.support.concordance import PAGE, exported, found, rows
 from tests.support.study import add_essay, code, import_files, targets, write_rows
 
@@ -131,7 +132,9 @@ def test_a_run_shows_its_predictions_beside_the_codes_it_was_given(lead, coder, 
 
 
 @pytest.mark.parametrize(("view", "most"), [("own", 10), ("final", 17)])
-def test_the_number_of_queries_does_not_grow(lead, project, view, most):
+def test_the_number_of_queries_does_not_grow(lead, project, view, most, monkeypatch):
+    monkeypatch.setattr(history, "GAP_SECONDS", 0)  # on PostgreSQL, earlier tests leave gaps among the keys
+
     def queries():
         found(lead, f"view={view}")
         with CaptureQueriesContext(connection) as made:

@@ -49,7 +49,7 @@ class OwnCodes(View):
     @cached_property
     def _essays(self) -> list[tuple[int, str, int]]:
         """Key, purpose and targets. A second pass replaces the first, which must stay out of sight."""
-        codable = with_own_progress(essays_to_code(self._own_seat), self._own_seat)
+        codable: Any = with_own_progress(essays_to_code(self._own_seat), self._own_seat)
         without_text = self.project.essays.filter(text_hash="").values_list("pk", "target_count")
         return [
             *(
