@@ -31,7 +31,7 @@ class FilesField(forms.FileField):
 
 
 class UploadForm(forms.Form):
-    files = FilesField(
+    uploads = FilesField(
         label="Files",
         allow_empty_file=True,
         help_text="Choose one or several. For a whole folder, or over a hundred files, make a zip first.",

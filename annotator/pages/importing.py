@@ -21,7 +21,7 @@ from annotator.readers.choices import Choices
 def upload(request: HttpRequest, seat: Seat) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
-        job = start_import(seat.project, form.cleaned_data["files"], by=seat.user, preview=True)
+        job = start_import(seat.project, form.cleaned_data["uploads"], by=seat.user, preview=True)
         return redirect("import-preview", seat.project.slug, job.pk)
     waiting = seat.project.jobs.filter(kind=PREVIEW, pk__in=seat.project.uploads.values("job")).defer(
         "result"

@@ -20,7 +20,7 @@ def worked(client, response):
 
 def upload(client, **files):
     sent = [SimpleUploadedFile(name.replace("_", "."), content) for name, content in files.items()]
-    return worked(client, client.post("/projects/study/import/", {"files": sent}))
+    return worked(client, client.post("/projects/study/import/", {"uploads": sent}))
 
 
 def submit(client, page, **data):
