@@ -5,6 +5,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from annotator.models import Dataset, Purpose
+from annotator.readers.tables import read_table
 from tests.support.answers import (
     answer,
     answer_all,
@@ -116,3 +117,12 @@ def test_the_history_says_who_changed_what_from_what(essay, lead, coder, second_
 def test_a_coder_has_no_history_page_for_another_coders_essay(essay, coder, second_coder):
     assign(coder, essay)
     assert second_coder.get(f"/projects/study/phrases/{targets(essay)[0].pk}/history/").status_code == 404
+
+
+@pytest.mark.parametrize("extension", ["xlsx", "csv"])
+def test_an_export_reads_back_unchanged_beside_its_codebook(project, lead, coder, tmp_path, extension):
+    answer_all(coder, add_essay(project, "=1+1 [cats] -purr"), ["non_human"])
+    path = tmp_path / f"codes.{extension}"
+    path.write_bytes(downloaded(lead, path.name))
+    [row] = read_table(path, expected=["np_id", "essay_id"]).itertuples()
+    assert (row.left, row.right, row.animacy) == ("=1+1", "-purr", "non_human")
