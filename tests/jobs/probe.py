@@ -13,7 +13,7 @@ def run(attempt):
     if orders.get("dies"):
         os.kill(os.getpid(), signal.SIGKILL)
     if orders.get("refuses") and attempt.job.attempt == 1:
-        raise Refusal(orders["refuses"])
+        raise Refusal(orders["refuses"] + "\0")  # as if it quoted a damaged file
     if "writes" in orders:
         attempt.job.files.create(name="large", compressed=bytes(orders["writes"]))
     attempt.update(message="At work", result={"pid": os.getpid()})

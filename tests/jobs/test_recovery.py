@@ -88,7 +88,7 @@ def test_workers_do_not_take_over_from_a_killed_command(new_job):
 
 
 def test_a_failed_job_keeps_its_inputs_for_a_retry(new_job, lead, log):
-    job = new_job(refuses="Not \0 now.")
+    job = new_job(refuses="Not now.")
     run_job(job.pk)
     assert log.read_text().split() == ["clean_up"]
     assert "Try again" in lead.get(job.get_absolute_url()).text
