@@ -82,7 +82,7 @@ def _fill(model: type[Model], archive: Archive, label: str) -> None:
     fields = [_fields(model)[column] for column in archive.tables[label].columns]
     table = quote(model._meta.db_table)
     target = f"{table} ({', '.join(quote(field.column) for field in fields)})"
-    rows = _rows(archive.lines(label), fields)
+    rows: Any = _rows(archive.lines(label), fields)
     with connection.cursor() as cursor, connection.wrap_database_errors:
         cursor.execute(f"DELETE FROM {table}")  # rows that a migration added are in the backup too
         if connection.vendor == "postgresql":

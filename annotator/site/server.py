@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 import click
-import waitress
+from waitress.server import create_server
 
 from analysis.errors import Refusal
 from annotator.jobs.process import NPCODER
@@ -41,7 +41,7 @@ def serve(*, host: str, port: int, demo: bool, worker: bool) -> None:
             resume_interrupted_jobs()
         if demo:
             add_demo()
-        server = waitress.create_server(
+        server = create_server(
             application,
             sockets=[listener],
             threads=8,
