@@ -32,7 +32,7 @@ def course_tables(
 ) -> dict[str, pd.DataFrame]:
     if learners.writer is None:
         raise NotEstimable("d′ and C belong to writers, and none are given")
-    x = _positions(frame[design.course].iloc[learners.rows], design, notes)
+    x, scale = _positions(frame[design.course].iloc[learners.rows], design, notes)
     known = ~np.isnan(x)
     scores = _scores(learners.take(known), predicted[known], x[known])
     curves, changes, left_out = [], [], []
@@ -58,12 +58,12 @@ def course_tables(
     keys = ["measure", "form", "l1"]
     tables = {
         "course_curves": pd.concat(curves, ignore_index=True),
-        "course_changes": change.assign(p_adjusted=holm(change["p"].to_numpy())),
+        "course_changes": change.assign(p_adjusted=holm(change["p"].to_numpy()), scale=scale),
     }
     return {"course_scores": scores} | {name: t.set_index(keys).reset_index() for name, t in tables.items()}
 
 
-def _positions(column: pd.Series, design: Design, notes: list[str]) -> np.ndarray:
+def _positions(column: pd.Series, design: Design, notes: list[str]) -> tuple[np.ndarray, str]:
     codes, levels = pd.factorize(column.astype("str").fillna(""))
     bands = np.array([band_number(level) for level in levels])[codes]
     numbers = numbers_in(column)[0]
@@ -71,14 +71,12 @@ def _positions(column: pd.Series, design: Design, notes: list[str]) -> np.ndarra
     x = bands if is_cefr else numbers
     if np.isnan(x).all():
         raise NotEstimable(f"{design.course} holds neither numbers nor CEFR levels for learners")
-    if is_cefr:
-        notes.append("For the course of d′ and C, CEFR levels count as numbers, from A1 = 1 to C2 = 6.")
     if gaps := np.isnan(x).sum():
         kind = "CEFR level" if is_cefr else "number"
         notes.append(
             f"Left out of the course of d′ and C: {design.counted(gaps)} with no {kind} in {design.course}."
         )
-    return x
+    return x, "CEFR" if is_cefr else "number"
 
 
 def _scores(learners: Sample, predicted: np.ndarray, x: np.ndarray) -> pd.DataFrame:

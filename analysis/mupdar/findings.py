@@ -72,7 +72,9 @@ def _warnings(design: Design, tables: Tables) -> Iterator[str]:
     misfits = significant(tables["r1_calibration"])
     if not doubtful and misfits.empty:
         return
-    text = "R1 is miscalibrated on natives, who follow a combination of contexts that it lacks."
+    text = (
+        "R1 is miscalibrated on natives: it cannot follow how their choice depends on two contexts at once."
+    )
     for cell in misfits.head(1).to_dict("records"):
         first = design.context_label(cell["predictor"], cell["level"])
         second = design.context_label(cell["second_predictor"], cell["second_level"])
@@ -86,7 +88,7 @@ def _warnings(design: Design, tables: Tables) -> Iterator[str]:
             "natives. An excess there proves nothing, so it is marked “?” and is not among the findings."
         )
     else:
-        yield f"{text} This explains none of the findings, but makes single predictions less reliable."
+        yield f"{text} No finding seems to come from this, but single predictions are less sure."
 
 
 def _group_findings(design: Design, tables: Tables, learners: Sample, expected: np.ndarray) -> Iterator[str]:
@@ -97,7 +99,9 @@ def _group_findings(design: Design, tables: Tables, learners: Sample, expected: 
     for group in differing[:MAX_GROUP_FINDINGS]:
         habits = overall[overall["l1"] == group].to_dict("records")
         contexts = _distinct_contexts(cells[cells["l1"] == group], habits, learners, errors)
-        yield _group_finding(design, group, habits, contexts[: 2 if len(differing) <= 3 else 1])
+        yield _group_finding(
+            design, group, habits, contexts[: 2 if len(differing) <= 3 else 1], errors.shape[1]
+        )
     if more := differing[MAX_GROUP_FINDINGS:]:
         yield f"{listed(more)} writers differ from natives too; the charts show how."
     tested = set(tables["excess_use_overall"].dropna(subset="p")["l1"])
@@ -121,6 +125,9 @@ def _distinct_contexts(
     surest = np.argsort(
         -np.minimum(cells["lower"].abs(), cells["upper"].abs()).round(9).to_numpy(), kind="stable"
     )
+    if len(learners.outcome.levels) == 2:  # mirrored cells tie, so speak of one form throughout
+        form = habits[0]["form"] if habits else learners.outcome.levels[1]
+        surest = surest[cells["form"].to_numpy()[surest] == form]
     named = np.zeros(len(learners), dtype=bool)
     chosen: list[Cell] = []
     for cell in cells.iloc[surest].to_dict("records"):
@@ -136,31 +143,31 @@ def _distinct_contexts(
     return chosen
 
 
-def _group_finding(design: Design, group: str, habits: list[Cell], contexts: list[Cell]) -> str:
-    sentences, spelled_out = [], set()
+def _group_finding(design: Design, group: str, habits: list[Cell], contexts: list[Cell], forms: int) -> str:
+    """A sentence for each way of using a form: its figures overall, then the contexts where it peaks."""
 
     def habit(cell: Cell) -> str:
-        form = cell["form"] if cell["form"] in spelled_out else design.form_label(cell["form"])
-        spelled_out.add(cell["form"])
-        return f"{'overuse' if cell['excess'] > 0 else 'underuse'} {form}"
+        return f"{'overuse' if cell['excess'] > 0 else 'underuse'} {design.form_label(cell['form'])}"
 
     def shares(cell: Cell) -> str:
         digits = 0 if abs(cell["excess"]) >= 0.02 else 1
         return f"{cell['observed']:.{digits}%} against {cell['expected']:.{digits}%}"
 
-    if habits:
-        # Overuse of one form is underuse of others, so only the largest gets figures.
-        lead, *others = habits
-        sentences.append(f"{group} writers {habit(lead)}: {shares(lead)} expected.")
-        if others:
-            sentences[0] = f"{sentences[0][:-1]}. They {listed([habit(cell) for cell in others])}."
-    for cell in contexts:
-        where = f"with “{design.context_label(cell['predictor'], cell['level'])}”"
-        if not sentences:
-            sentences.append(f"{group} writers {habit(cell)} {where}: {shares(cell)} expected.")
-        else:
-            sentences.append(f"W{where[1:]} they {habit(cell)} markedly: {shares(cell)}.")
-    return " ".join(sentences)
+    if forms == 2:  # one form's overuse is all that the other's underuse would say
+        habits = habits[:1]
+    sentences: list[str] = []
+    for way in dict.fromkeys(map(habit, [*habits, *contexts])):
+        overall = [cell for cell in habits if habit(cell) == way]
+        places = [
+            f"with “{design.context_label(cell['predictor'], cell['level'])}” ({shares(cell)})"
+            for cell in contexts
+            if habit(cell) == way
+        ]
+        figures = f" ({shares(overall[0])})" if overall and not sentences else ""
+        where = f"{', above all' if overall else ''} {listed(places)}" if places else ""
+        sentences.append(f"{'They' if sentences else f'{group} writers'} {way}{figures}{where}.")
+    first = next(shares(cell) for cell in [*habits, *contexts])
+    return " ".join(sentences).replace(f"({first})", f"({first} expected)", 1)
 
 
 def _correction_findings(tables: Tables) -> Iterator[str]:

@@ -7,7 +7,7 @@ from analysis.documents import Heading, JournalTable, write_docx
 from analysis.report.blocks import Findings, Note, Paragraph, Report, Section, Table, walk
 from analysis.spreadsheets import Sheet, write_xlsx
 
-MAX_WORD_ROWS = 60
+MAX_WORD_ROWS, MAX_WORD_COLUMNS = 60, 12  # larger tables suit no page
 
 
 def workbook(report: Report) -> bytes:
@@ -29,6 +29,10 @@ def word_document(report: Report) -> bytes:
     return file.getvalue()
 
 
+def _fits_a_page(table: Table) -> bool:
+    return len(table.data) <= MAX_WORD_ROWS and len(table.data.columns) <= MAX_WORD_COLUMNS
+
+
 def _parts(report: Report) -> Iterator[str | Heading | JournalTable]:
     yield from filter(None, [report.banner, report.subtitle])
     for block in walk(report.sections):
@@ -38,9 +42,9 @@ def _parts(report: Report) -> Iterator[str | Heading | JournalTable]:
             yield from block.items
         elif isinstance(block, Paragraph | Note):
             yield block.text
-        elif isinstance(block, Table) and len(block.data) <= MAX_WORD_ROWS:
+        elif isinstance(block, Table) and _fits_a_page(block):
             rows = block.shown_rows()
             yield JournalTable(block.caption, block.shown_headings, rows, block.note, block.number_columns)
         elif isinstance(block, Table):
-            note = f"Its {len(block.data):,} rows are in the Excel workbook."
-            yield JournalTable(block.caption, block.shown_headings, [], note)
+            note = f"This table has {len(block.data):,} rows and {len(block.data.columns)} columns."
+            yield JournalTable(block.caption, ["See the Excel workbook"], [], note)

@@ -56,7 +56,7 @@ def shared_interaction(seed, learners_extra=0.0):
     rng = np.random.default_rng(seed)
     writer = rng.integers(60, size=6000)
     learner = writer >= 30
-    a, b, c = rng.random((3, len(writer))) < [[0.5], [0.5], [0.3]] + np.outer([0, 0.35, 0], learner)
+    a, b, c = rng.random((3, len(writer))) < np.c_[[0.5, 0.5, 0.3]] + np.outer([0, 0.35, 0], learner)
     odds = np.where(a == b, 1.5, -1.5) + rng.normal(0, 0.2, 60)[writer] + learners_extra * (learner & c)
     form = np.where(rng.random(len(writer)) < expit(odds), "q", "p")
     columns = {"a": a, "b": b, "c": c, "form": form, "writer_id": writer}

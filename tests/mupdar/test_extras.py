@@ -110,10 +110,14 @@ def test_a_saved_run_has_office_files_and_a_bundle_and_can_be_compared(coded, tm
     write_bundle(first, out, tmp_path / "coded.csv")
 
     workbook = CalamineWorkbook.from_path(out / "tables.xlsx")
-    sheet = next(row[0] for row in workbook.get_sheet_by_index(0).to_python() if row[1] == "Match rates")
-    assert [row[3] for row in workbook.get_sheet_by_name(sheet).to_python()[1:]] == list(
-        first["match_rates"].match
+    sheet = next(
+        row[0]
+        for row in workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
+        if row[1] == "Match rates"
     )
+    assert [
+        row[3] for row in workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python()[1:]
+    ] == list(first["match_rates"].match)
     document = docx.Document(out / "tables.docx")
     assert {"A trial", *first.findings} <= {paragraph.text for paragraph in document.paragraphs}
     assert len(document.tables) == len(workbook.sheet_names) - 1

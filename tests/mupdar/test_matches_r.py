@@ -1,4 +1,4 @@
-"""Every table of the thesis's method against R's answers, which reference/mupdar.R made from the simulated tables."""
+"""The thesis's method against R's answers, which reference/mupdar.R made from the simulated tables."""
 
 import gzip
 import json

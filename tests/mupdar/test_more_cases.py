@@ -1,4 +1,4 @@
-"""Numeric predictors, no writers, VIFs and the additive model, against answers from reference/more_cases.py."""
+"""Numeric predictors, no writers, VIFs and the additive model, against R (reference/more_cases.py)."""
 
 import gzip
 import json

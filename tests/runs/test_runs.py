@@ -100,7 +100,8 @@ def test_a_cell_leads_to_its_phrases_in_the_concordance(project, essays, lead, p
     path, _, query = response.url.partition("?")
     assert path == url("concordance", project)
     wanted = {"l1": "Japanese", "form": "ZA", "number": "singular", "predicted": "DA", "run": str(run.pk)}
-    assert QueryDict(query).dict().items() >= wanted.items()
+    assert QueryDict(query).dict() == wanted
+    assert lead.get(response.url).status_code == 200
 
 
 def test_a_run_is_withheld_from_a_lead_who_still_codes_one_of_its_essays(project, essays, lead, post_run):

@@ -133,7 +133,11 @@ def most_deviant(result: Result) -> Section:
     if quotations:
         blocks.append(Quotations(quotations[:QUOTATIONS]))
     headings = {"np_id": "Id", "essay_id": "Essay", "predicted": "R1 expects", **design.labels}
-    options = {"headings": headings, "links": {"np_id": queries(rows, "np_id")}, "collapsed": True}
+    options = {
+        "headings": headings,
+        "links": {"np_id": queries(rows, "np_id")},
+        "collapsed": bool(quotations),
+    }
     return Section(title, [*blocks, table(result, rows, f"{title} of each group", **options)])
 
 

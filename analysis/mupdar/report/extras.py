@@ -1,7 +1,9 @@
 """The sections on sensitivity and bias, the middle ground and the forests."""
 
+import numpy as np
 import pandas as pd
 
+from analysis.mupdar.calibration import MIN_ROWS
 from analysis.mupdar.matches import CLEAR_MARGIN
 from analysis.mupdar.report.marks import MAX_GROUPS_IN_COLOUR, WIDTH, names, number, panels
 from analysis.mupdar.report.tables import labelled, queries, table
@@ -9,6 +11,8 @@ from analysis.mupdar.result import Result
 from analysis.report import Block, Chart, KeyFigure, KeyFigures, Paragraph, Section
 
 MEASURES = {"d_prime": "Sensitivity (d′)", "c": "Bias (C)"}
+SYMBOLS = {"d_prime": "d′", "c": "C"}
+CEFR_AXIS = {"values": [1, 2, 3, 4, 5, 6], "labelExpr": "['A1','A2','B1','B2','C1','C2'][datum.value - 1]"}
 
 
 def sensitivity(result: Result) -> Section:
@@ -23,16 +27,23 @@ def sensitivity(result: Result) -> Section:
     ]
     if "course_changes" in result.tables and (course := result.design.course):
         over = result.design.label(course)
-        changes = result["course_changes"].assign(measure=lambda rows: rows["measure"].map(MEASURES))
+        changes = result["course_changes"].assign(measure=lambda rows: rows["measure"].map(SYMBOLS))
         caption = f"Change from the lowest to the highest “{over}”"
         columns = "measure form l1 writers x_from x_to edf change lower upper p_adjusted"
         note = "A curve with 1 df is a straight line. Short texts pull a writer’s d′ and C towards 0."
+        if _is_cefr(result):
+            note += " CEFR levels count from A1 = 1 to C2 = 6."
+        style = {"note": note, "formats": {"lower": "+.2f", "upper": "+.2f"}}
         parts = [
             *(_course_chart(result, m, over) for m in MEASURES),
-            table(result, changes, caption, columns, note=note),
+            table(result, changes, caption, columns, **style),
         ]
         blocks.append(Section(f"Their course over “{over}”", parts))
     return Section("Sensitivity and bias", blocks)
+
+
+def _is_cefr(result: Result) -> bool:
+    return result["course_changes"]["scale"].iloc[0] == "CEFR"
 
 
 def _sensitivity_chart(result: Result) -> Chart:
@@ -40,18 +51,28 @@ def _sensitivity_chart(result: Result) -> Chart:
     natives = scores["l1"] == scores["l1"].iloc[0]
     data = scores.assign(kind=natives.map({True: "Natives, cross-validated", False: "Learners"}))
     data = data.melt(["l1", "form", "kind"], list(MEASURES), "measure").dropna()
-    links = queries(data, "l1 form")
+    sizes = result["match_rates"].set_index("l1")["n"]
+    data = data[data["l1"].map(sizes) >= min(MIN_ROWS, sizes.max())]
+    links = np.where(data["kind"] == "Learners", queries(data, "l1 form"), "").tolist()
     data = data.assign(measure=data["measure"].map(MEASURES), form=data["form"].map(result.design.form_label))
     tooltip = [{"field": "l1", "title": "Group"}, number("value", "Value", format=".2f")]
     encoding = {
         "y": names("l1", data),
         "x": number("value", "", axis={"tickCount": 4}),
         "color": {"field": "kind", "title": None},
-        "shape": {"field": "measure", "title": None, "sort": list(MEASURES.values())},
+        "shape": {
+            "field": "measure",
+            "title": None,
+            "sort": list(MEASURES.values()),
+            "legend": {"symbolFillColor": "#8a9099"},
+        },
         "tooltip": [*tooltip, {"field": "measure", "title": "Measure"}],
     }
+    note = (
+        f"Groups with under {MIN_ROWS} {result.design.units} are not drawn." if sizes.min() < MIN_ROWS else ""
+    )
     spec = panels({"mark": "point", "encoding": encoding}, data)
-    return Chart(spec, data, "Sensitivity and bias for each form", links=links)
+    return Chart(spec, data, "Sensitivity and bias for each form", note, links=links)
 
 
 def _course_chart(result: Result, measure: str, over: str) -> Chart:
@@ -62,8 +83,10 @@ def _course_chart(result: Result, measure: str, over: str) -> Chart:
     ]
     data = curves.assign(form=curves["form"].map(result.design.form_label))
     shared = {
-        "x": number("x", over, scale={"zero": False}, axis={"tickCount": 4}),
-        "color": {"field": "l1", "title": None},
+        "x": number(
+            "x", over, scale={"zero": False}, axis=CEFR_AXIS if _is_cefr(result) else {"tickCount": 4}
+        ),
+        "color": {"field": "l1", "title": None, "legend": {"symbolOpacity": 1}},
     }
     y = {"title": MEASURES[measure], "scale": {"zero": False}}
     band = {**shared, "y": number("lower", **y), "y2": {"field": "upper"}}
