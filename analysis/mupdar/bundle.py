@@ -46,7 +46,8 @@ def write_bundle(result: Result, folder: Path, dataset: Path) -> None:
         "model/levels.json": _json(levels),
     }
     with ZipFile(folder / BUNDLE, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for path, text in {name: content, **texts}.items():
+        archive.writestr(name, content)
+        for path, text in texts.items():
             archive.writestr(path, text)
         for file in sorted([*results, folder / "summary.json"]):
             archive.write(file, f"results/{file.name}")

@@ -13,6 +13,7 @@ from analysis.mupdar.sample import Sample
 from analysis.mupdar.wording import counted, listed
 
 MAX_GROUP_FINDINGS = 12
+TELLING_WRITERS = 5
 _EXCESS_TABLES = ("excess_use", "excess_use_overall")
 Tables = dict[str, pd.DataFrame]
 Cell = dict[Any, Any]
@@ -104,14 +105,15 @@ def _group_findings(design: Design, tables: Tables, learners: Sample, expected: 
         )
     if more := differing[MAX_GROUP_FINDINGS:]:
         yield f"{listed(more)} writers differ from natives too; the charts show how."
-    tested = set(tables["excess_use_overall"].dropna(subset="p")["l1"])
+    # A test on a handful of writers can hardly find anything, so its silence says nothing.
+    tested = set(tables["excess_use_overall"].dropna(subset="p").query(f"df >= {TELLING_WRITERS - 1}")["l1"])
     if alike := sorted(tested - set(differing)):
         yield (
             f"{listed(alike)} writers show no clear difference from natives. Small differences need more "
             "data, so this does not show that there are none."
         )
     if small := sorted(set(learners.group.levels) - tested - set(differing)):
-        yield f"Too few {design.units} or writers for a test: {listed(small)}."
+        yield f"Too few {design.units} or writers to tell: {listed(small)}."
 
 
 def _distinct_contexts(
@@ -122,9 +124,8 @@ def _distinct_contexts(
     predictors = {variable.name: variable for variable in learners.predictors}
     everywhere = {habit["form"]: habit["excess"] for habit in habits}
     # A large excess in a small cell is partly luck, so cells rank by the near end of their interval.
-    surest = np.argsort(
-        -np.minimum(cells["lower"].abs(), cells["upper"].abs()).round(9).to_numpy(), kind="stable"
-    )
+    near_end = cells[["lower", "upper"]].abs().min(axis=1).round(9)
+    surest = np.argsort(-near_end.to_numpy(), kind="stable")
     if len(learners.outcome.levels) == 2:  # mirrored cells tie, so speak of one form throughout
         form = habits[0]["form"] if habits else learners.outcome.levels[1]
         surest = surest[cells["form"].to_numpy()[surest] == form]

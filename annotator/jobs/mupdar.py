@@ -42,7 +42,7 @@ def _teachers_forms(dataset: Dataset, frame: pd.DataFrame) -> np.ndarray:
     for *essay, text, corrected in texts.values_list(
         "essay__source", "essay__given_id", "text", "corrected"
     ).iterator():
-        rows = [row for row in rows_of.get(tuple(essay), ()) if all(slots[row])]
+        rows = [int(row) for row in rows_of.get(tuple(essay), ()) if all(slots[row])]
         if rows and text.split() != corrected.split():
             asked = [(int(start), int(head), ids.get(form, form)) for start, head, form in slots[rows]]
             forms[rows] = [

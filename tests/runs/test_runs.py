@@ -108,8 +108,10 @@ def test_a_run_is_withheld_from_a_lead_who_still_codes_one_of_its_essays(project
     run = post_run(lead, url("analysis", project))
     project.essays.filter(pk=essays[0].pk).update(in_reliability_sample=True)
     code(lead, targets(essays[0])[0])
-    response = lead.get(run.get_absolute_url())
-    assert response.status_code == 400 and "withheld" in response.text
+    files = [url("job-file", project, run.job_id, name) for name in ("bundle.zip", "most_deviant.csv")]
+    for address in [run.get_absolute_url(), url("job-report", project, run.job_id), *files]:
+        response = lead.get(address)
+        assert response.status_code == 400 and "withheld" in response.text
 
 
 def test_only_the_projects_leads_reach_a_run(project, essays, lead, coder, outsider, post_run):

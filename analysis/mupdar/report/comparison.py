@@ -73,7 +73,7 @@ def compared_cells(first: Result, second: Result) -> pd.DataFrame:
     cells = first["excess_use"].merge(second["excess_use"], "outer", on=CELL, suffixes=("_a", "_b"))
     a, b = ((cells[f"p_adjusted_{s}"] < ALPHA) & (cells[f"miscalibrated_{s}"] != "yes") for s in "ab")
     cells["found_in"] = np.select([a & b, a, b], list(VERDICTS)[:3], "neither")
-    return cells.iloc[np.argsort(-np.fmax(cells["excess_a"].abs(), cells["excess_b"].abs()).to_numpy())]
+    return cells.iloc[np.argsort(-cells[["excess_a", "excess_b"]].abs().max(axis=1).to_numpy())]
 
 
 def _options(first: Result, second: Result) -> Block:

@@ -59,9 +59,10 @@ def excess(result: Result) -> Section:
     if cells["p"].count():
         blocks.append(charts.excess_map(result, cells.dropna(subset="p")))
     # One form's overuse is another's underuse, so a context is listed once.
-    largest = established(cells).drop_duplicates(["l1", "predictor", "level"]).head(LARGEST_SHOWN)
+    largest = established(cells).drop_duplicates(["l1", "predictor", "level"])
+    largest = largest.groupby("l1").head(max(2, LARGEST_SHOWN // max(1, largest["l1"].nunique())))
     if len(largest):
-        blocks.append(listing(largest, "The largest differences from natives"))
+        blocks.append(listing(largest, "Each group’s largest differences from natives"))
     overall = "l1 form n observed expected excess p_adjusted miscalibrated untested"
     blocks += [
         table(result, result["excess_use_overall"], "Every form over all contexts", overall, collapsed=True),
@@ -126,19 +127,20 @@ def most_deviant(result: Result) -> Section:
     quotable = rows[rows["phrase"].fillna("") != ""].fillna("") if "phrase" in rows else rows.iloc[:0]
     quotations = [
         Quotation(
-            *(str(row.get(part, "")) for part in ("left", "phrase", "right")), _detail(result, row), link
+            str(row.get("left", "")),
+            str(row["phrase"]),
+            str(row.get("right", "")),
+            _detail(result, row),
+            link,
         )
         for row, link in zip(quotable.to_dict("records"), queries(quotable, "np_id"), strict=True)
     ]
     if quotations:
         blocks.append(Quotations(quotations[:QUOTATIONS]))
     headings = {"np_id": "Id", "essay_id": "Essay", "predicted": "R1 expects", **design.labels}
-    options = {
-        "headings": headings,
-        "links": {"np_id": queries(rows, "np_id")},
-        "collapsed": bool(quotations),
-    }
-    return Section(title, [*blocks, table(result, rows, f"{title} of each group", **options)])
+    links, caption = {"np_id": queries(rows, "np_id")}, f"{title} of each group"
+    listing = table(result, rows, caption, headings=headings, links=links, collapsed=bool(quotations))
+    return Section(title, [*blocks, listing])
 
 
 def _detail(result: Result, row: dict) -> str:

@@ -5,14 +5,17 @@ import pandas as pd
 
 from analysis.mupdar.calibration import MIN_ROWS
 from analysis.mupdar.matches import CLEAR_MARGIN
-from analysis.mupdar.report.marks import MAX_GROUPS_IN_COLOUR, WIDTH, names, number, panels
+from analysis.mupdar.report.marks import MAX_GROUPS_IN_COLOUR, WIDTH, Spec, names, number, panels
 from analysis.mupdar.report.tables import labelled, queries, table
 from analysis.mupdar.result import Result
 from analysis.report import Block, Chart, KeyFigure, KeyFigures, Paragraph, Section
 
 MEASURES = {"d_prime": "Sensitivity (d′)", "c": "Bias (C)"}
 SYMBOLS = {"d_prime": "d′", "c": "C"}
-CEFR_AXIS = {"values": [1, 2, 3, 4, 5, 6], "labelExpr": "['A1','A2','B1','B2','C1','C2'][datum.value - 1]"}
+CEFR_AXIS: Spec = {
+    "values": [1, 2, 3, 4, 5, 6],
+    "labelExpr": "['A1','A2','B1','B2','C1','C2'][datum.value - 1]",
+}
 
 
 def sensitivity(result: Result) -> Section:
@@ -33,8 +36,8 @@ def sensitivity(result: Result) -> Section:
         note = "A curve with 1 df is a straight line. Short texts pull a writer’s d′ and C towards 0."
         if _is_cefr(result):
             note += " CEFR levels count from A1 = 1 to C2 = 6."
-        style = {"note": note, "formats": {"lower": "+.2f", "upper": "+.2f"}}
-        parts = [
+        style: Spec = {"note": note, "formats": {"lower": "+.2f", "upper": "+.2f"}}
+        parts: list[Block] = [
             *(_course_chart(result, m, over) for m in MEASURES),
             table(result, changes, caption, columns, **style),
         ]
@@ -88,7 +91,7 @@ def _course_chart(result: Result, measure: str, over: str) -> Chart:
         ),
         "color": {"field": "l1", "title": None, "legend": {"symbolOpacity": 1}},
     }
-    y = {"title": MEASURES[measure], "scale": {"zero": False}}
+    y: Spec = {"title": MEASURES[measure], "scale": {"zero": False}}
     band = {**shared, "y": number("lower", **y), "y2": {"field": "upper"}}
     layers = [
         {"mark": {"type": "area", "opacity": 0.15, "tooltip": False}, "encoding": band},
@@ -145,7 +148,8 @@ def _importance_chart(result: Result, model: str) -> Chart:
         "R1": ("What the natives’ choice depends on", "Accuracy lost when shuffled"),
         "R2": ("What the learners’ deviation depends on", "R² lost when shuffled"),
     }[model]
-    y, x = names("predictor", data), {"title": loss, "axis": {"format": ".1%"}}
+    y = names("predictor", data)
+    x: Spec = {"title": loss, "axis": {"format": ".1%"}}
     tooltip = [number("importance", loss, format=".1%")]
     layers = [
         {"mark": "rule", "encoding": {"y": y, "x": number("lowest", **x), "x2": {"field": "highest"}}},

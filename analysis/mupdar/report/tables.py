@@ -96,7 +96,7 @@ def labelled(result: Result, data: pd.DataFrame) -> pd.DataFrame:
 
 def queries(data: pd.DataFrame, columns: str, **more: str) -> list[str]:
     """For each line, the query that names the rows behind it; the application turns it into a link."""
-    return [urlencode({**line, **more}) for line in data[columns.split()].to_dict("records")]
+    return [urlencode([*line.items(), *more.items()]) for line in data[columns.split()].to_dict("records")]
 
 
 def table(result: Result, data: pd.DataFrame, caption: str, columns: str = "", **options: Any) -> Table:
