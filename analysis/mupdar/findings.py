@@ -164,11 +164,11 @@ def _group_finding(design: Design, group: str, habits: list[Cell], contexts: lis
             for cell in contexts
             if habit(cell) == way
         ]
-        figures = f" ({shares(overall[0])})" if overall and not sentences else ""
+        figures = f", at {shares(overall[0])}" if overall and not sentences else ""
         where = f"{', above all' if overall else ''} {listed(places)}" if places else ""
         sentences.append(f"{'They' if sentences else f'{group} writers'} {way}{figures}{where}.")
     first = next(shares(cell) for cell in [*habits, *contexts])
-    return " ".join(sentences).replace(f"({first})", f"({first} expected)", 1)
+    return " ".join(sentences).replace(first, f"{first} expected", 1)
 
 
 def _correction_findings(tables: Tables) -> Iterator[str]:

@@ -60,16 +60,17 @@ def described(design: Design) -> dict[str, str]:
     }
 
 
+def moved_references(design: Design, other: Design) -> str:
+    """The reference levels of a design that are not the other's."""
+    moved = [name for name, order in design.levels.items() if order[:1] != other.levels.get(name, ())[:1]]
+    return "; ".join(design.context_label(name, level) for name in moved for level in design.levels[name][:1])
+
+
 def differences(design: Design, usual: Design) -> list[str]:
     """How a design departs from the usual one, in a few words each."""
     ours, theirs = described(design), described(usual)
     dropped = [usual.label(name) for name in usual.predictors if name not in design.predictors]
     if 0 < len(dropped) < len(design.predictors):
         ours["Predictors"] = f"all but {listed(dropped)}"
-    moved = {
-        column: order[0]
-        for column, order in design.levels.items()
-        if order[:1] != usual.levels.get(column, ())[:1]
-    }
-    ours["Reference levels"] = "; ".join(map(design.context_label, moved, moved.values()))
+    ours["Reference levels"] = moved_references(design, usual)
     return [f"{option}: {choice}" for option, choice in ours.items() if choice not in ("", theirs[option])]

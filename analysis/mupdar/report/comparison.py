@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.mupdar.numerics import ALPHA
-from analysis.mupdar.options import described
+from analysis.mupdar.options import described, moved_references
 from analysis.mupdar.report.marks import number
 from analysis.mupdar.report.tables import labelled, table
 from analysis.mupdar.result import Result
-from analysis.mupdar.wording import counted
+from analysis.mupdar.wording import counted, listed
 from analysis.report import Block, Chart, Findings, Paragraph, Report, Section, Table
 
 TABLES = ("excess_use", "match_rates")  # all that a comparison reads
@@ -30,9 +30,10 @@ def compare(
 ) -> Report:
     cells = compared_cells(first, second)
     counts = cells["found_in"].value_counts()
+    one_sided = [f"{n:,} only in {side}" for side in "AB" if (n := counts.get(f"only {side}", 0))]
     findings = [
-        f"Both runs find {counted(counts.get('both', 0), 'difference')} from natives. Only A finds "
-        f"{counts.get('only A', 0):,}, and only B {counts.get('only B', 0):,}."
+        f"The runs share {counted(counts.get('both', 0), 'difference')} from natives, and there are "
+        f"{listed(one_sided) or 'no others'}."
     ]
     tested = cells.dropna(subset=["p_adjusted_a", "p_adjusted_b"])
     if len(tested):
@@ -78,6 +79,13 @@ def compared_cells(first: Result, second: Result) -> pd.DataFrame:
 
 def _options(first: Result, second: Result) -> Block:
     a, b = described(first.design), described(second.design)
+    # Of these long lists, only what differs is worth reading.
+    runs = (first.design, second.design)
+    shared = set(first.design.predictors) & set(second.design.predictors)
+    for design, other, words in ((*runs, a), (*runs[::-1], b)):
+        own = [design.label(name) for name in design.predictors if name not in shared]
+        words["Predictors"] = listed([f"the {len(shared)} shared ones", *own], limit=100)
+        words["Reference levels"] = moved_references(design, other) or "not set"
     if rows := [(option, a[option], b[option]) for option in a if a[option] != b[option]]:
         return Table(pd.DataFrame(rows, columns=["Option", "A", "B"]), "Options that differ")
     return Paragraph("The two runs have the same options.")

@@ -43,7 +43,7 @@ def excess(result: Result) -> Section:
     cells = result["excess_use"]
 
     def listing(rows: pd.DataFrame, caption: str, more: str = "", collapsed: bool | None = None) -> Block:
-        links = {"n": queries(rows, "l1 form predictor level")}
+        links = {"observed": queries(rows, "l1 form predictor level")}
         return table(result, rows, caption, f"{EXCESS_COLUMNS} {more}", links=links, collapsed=collapsed)
 
     blocks: list[Block] = [
