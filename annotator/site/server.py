@@ -20,6 +20,13 @@ from annotator.site.supervisor import supervised_worker
 from annotator.site.terminal import stop_on_sigterm_as_on_ctrl_c
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
+WAITRESS: dict[str, Any] = {
+    "threads": 8,
+    "ident": "npcoder",
+    "max_request_body_size": FILE_BYTES + 10 * MEGABYTE,  # with room for the form around the file
+    "connection_limit": 600,  # a browser keeps up to six open
+    "asyncore_use_poll": True,
+}
 
 
 def serve(*, host: str, port: int, demo: bool, worker: bool) -> None:
@@ -41,16 +48,7 @@ def serve(*, host: str, port: int, demo: bool, worker: bool) -> None:
             resume_interrupted_jobs()
         if demo:
             add_demo()
-        server = create_server(
-            application,
-            sockets=[listener],
-            threads=8,
-            ident="npcoder",
-            max_request_body_size=FILE_BYTES + 10 * MEGABYTE,  # with room for the form around the file
-            connection_limit=600,  # a browser keeps up to six open
-            asyncore_use_poll=True,
-            **proxy,
-        )
+        server = create_server(application, **(WAITRESS | proxy | {"sockets": [listener]}))
         with supervised_worker() if worker else nullcontext():
             announce(public_url() or f"http://{name}:{listener.getsockname()[1]}", demo=demo)
             server.run()
