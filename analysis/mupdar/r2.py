@@ -120,8 +120,8 @@ class R2:
             tables["r2_equal_means"] = means
             if gaps := means["mean"].isna().sum():
                 self.notes.append(
-                    f"Equal-weight means exist in {len(means) - gaps or 'none'} of {len(means):,} cells; the "
-                    "rest would average over combinations that never occur. Charts then show observed means."
+                    f"In {gaps:,} of {len(means):,} cells there is no equal-weight mean, because it "
+                    "would average over combinations that never occur. Charts then show observed means."
                 )
         return tables
 

@@ -54,7 +54,8 @@ def excess_map(result: Result, cells: pd.DataFrame) -> Chart:
     data["label"] = np.where(cells["p_adjusted"] < ALPHA, np.where(doubtful, "?", figures), "")
     data = data[["context", "l1", "form", "n", "observed", "expected", "excess", "holm", "label"]]
     # The scale follows the differences that hold, so that noise in small cells does not wash them out.
-    reach = float(np.fmax(0.1, data.loc[data["label"] != "", "excess"].abs().max()))
+    largest = data.loc[data["label"] != "", "excess"].abs().max()
+    reach = min(0.3, float(np.fmax(0.1, largest)))
     ends = {"domain": [-reach, 0, reach], "range": SHADES}
     colour = {
         **number("excess", "Written minus expected"),
@@ -72,7 +73,7 @@ def excess_map(result: Result, cells: pd.DataFrame) -> Chart:
     step = max(22, min(80, WIDTH // (data["l1"].nunique() * data["form"].nunique())))
     axis = {"orient": "top", "labelAngle": 0 if step > 60 else -60, "labelOverlap": False}
     text = {"type": "text", "color": "currentColor", "fontSize": 10, "fontWeight": 600}
-    faded = {"condition": {"test": "datum.label != ''", "value": 1}, "value": 0.4}
+    faded = {"condition": {"test": "datum.label != ''", "value": 1}, "value": 0.5}
     spec = {
         "width": {"step": step},
         "height": {"step": 19},

@@ -96,7 +96,8 @@ def labelled(result: Result, data: pd.DataFrame) -> pd.DataFrame:
 
 def queries(data: pd.DataFrame, columns: str, **more: str) -> list[str]:
     """For each line, the query that names the rows behind it; the application turns it into a link."""
-    return [urlencode([*line.items(), *more.items()]) for line in data[columns.split()].to_dict("records")]
+    names = columns.split()
+    return [urlencode(dict(zip(names, line, strict=True)) | more) for line in data[names].to_numpy()]
 
 
 def table(result: Result, data: pd.DataFrame, caption: str, columns: str = "", **options: Any) -> Table:
