@@ -11,6 +11,7 @@ from django.db.models import Max
 
 from analysis.errors import Refusal
 from analysis.spreadsheets import write_csv
+from annotator.errors import Conflict
 from annotator.models import Dataset, Project
 from annotator.queries.phrase_table import PhraseTable
 from annotator.queries.readiness import readiness
@@ -47,6 +48,8 @@ def freeze_dataset(project: Project, *, by: User | None, with_suggestions: bool 
     )
     with transaction.atomic():
         Project.objects.select_for_update().get(pk=project.pk)  # two leads may freeze at once
+        if not table.essay_ids <= set(project.essays.values_list("pk", flat=True)):
+            raise Conflict("Essays were deleted while the dataset was being made. Freeze it again.")
         dataset.number = project.datasets.aggregate(last=Max("number", default=0))["last"] + 1
         dataset.save()
     return dataset

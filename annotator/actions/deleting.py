@@ -42,6 +42,7 @@ def erase_writer(traces: Traces, *, by: User) -> None:
         Project.objects.select_for_update().get(pk=project.pk)  # a freeze would want the same number
         last = project.datasets.aggregate(last=Max("number", default=0))["last"]
         traces.jobs.delete()
+        project.uploads.all().delete()
         for number, (dataset, replacement) in enumerate(
             zip(traces.datasets, replacements, strict=True), last + 1
         ):
@@ -62,8 +63,8 @@ def _without(writer: Writer, dataset: Dataset, by: User) -> Dataset:
     write_csv(content, columns, kept)
     theirs = set(Essay.objects.filter(writer=writer.pk or 0).values_list("pk", flat=True))
     note = (
-        f"Replaces dataset {dataset.number}, whose reports are withdrawn: a writer withdrew consent, and their "
-        f"{dataset.rows - len(kept):,} noun phrases were erased on {timezone.localdate():%d %B %Y}."
+        f"Replaces dataset {dataset.number}, whose reports are withdrawn: a writer withdrew consent, and "
+        f"their {dataset.rows - len(kept):,} noun phrases were erased on {timezone.localdate():%d %B %Y}."
     )
     return Dataset(
         project=dataset.project,
@@ -72,6 +73,7 @@ def _without(writer: Writer, dataset: Dataset, by: User) -> Dataset:
         fields=dataset.fields,
         notes=[*dataset.notes, note],
         essay_ids=[key for key in dataset.essay_ids if key not in theirs],
+        uncoded_essay_ids=[key for key in dataset.uncoded_essay_ids if key not in theirs],
         scheme_data=dataset.scheme_data,
         checksum=hashlib.sha256(content.getbuffer()).hexdigest(),
         compressed=gzip.compress(content.getbuffer(), compresslevel=3),

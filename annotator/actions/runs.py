@@ -10,7 +10,6 @@ from analysis.mupdar.wording import listed
 from annotator.actions.jobs import create_job
 from annotator.models import Dataset, Project, Run
 from annotator.queries.run_choices import RunChoices
-from annotator.readers.run_options import UNIT
 from annotator.scheme import Scheme
 from annotator.scheme.roles import design_for
 
@@ -43,7 +42,7 @@ def checked_design(project: Project, scheme: Scheme, options: Options) -> Design
         _require(f"level of {column}", [level], offered.levels[column])
     if options.course:
         _require("numeric column", [options.course], offered.courses)
-    return options.applied_to(replace(design_for(scheme), unit=UNIT))
+    return options.applied_to(design_for(scheme))
 
 
 def _require(kind: str, given: Iterable[str], known: Iterable[str]) -> None:

@@ -42,6 +42,10 @@ class Save:
 
 @transaction.atomic
 def save_coding(sheet: Worksheet, phrase: Phrase, save: Save) -> Coding:
+    # The scheme may have changed since the page was opened, or while this request waited for the lock.
+    project = sheet.seat.project
+    project.refresh_scheme()
+    save = replace(save, values=project.scheme.current_values(save.values))
     _check(sheet, phrase, save)
     # Two copies of one save may arrive together; on PostgreSQL the second must wait and find the first.
     list(Phrase.objects.select_for_update().filter(pk=phrase.pk).values("pk"))

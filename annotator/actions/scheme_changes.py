@@ -14,7 +14,6 @@ from annotator.models.scheme_changes import SchemeChange
 from annotator.queries.scheme_impact import holding, reopened_codings, retirements
 from annotator.scheme.edits import Edit
 
-Row = TypeVar("Row", bound=Model)
 ROWS_AT_ONCE = 500
 
 
@@ -40,24 +39,13 @@ def change_scheme(project: Project, edit: Edit, *, by: User | None) -> None:
     }
     record_decisions(project, amended, origin=DecisionChange.Origin.SCHEME, by=by)
 
-    first_offers = [(f"{field}__0", level, now) for field, level, now in retired]
-    offering = holding(retired, "parsed") | holding(first_offers, "suggested")
-    for phrases in _batches(Phrase.objects.filter(offering, essay__project=project)):
-        for phrase in phrases:
-            phrase.parsed = scheme.current_values(phrase.parsed)
-            phrase.suggested = scheme.current_suggestions(phrase.suggested)
-        # An upsert takes a fraction of the time of bulk_update's CASE expressions.
-        Phrase.objects.bulk_create(
-            phrases, update_conflicts=True, update_fields=["parsed", "suggested"], unique_fields=["id"]
-        )
-
     SchemeChange.objects.create(
         project=project, description=edit.description, earlier_scheme=project.scheme_data, by=by
     )
     Project.objects.filter(pk=project.pk).update(scheme_data=scheme.to_data())
 
 
-def _batches(rows: QuerySet[Row]) -> Iterator[list[Row]]:
+def _batches(rows: QuerySet[Coding]) -> Iterator[list[Coding]]:
     keys = list(rows.values_list("pk", flat=True))
     for at in range(0, len(keys), ROWS_AT_ONCE):
-        yield list(rows.model._base_manager.filter(pk__in=keys[at : at + ROWS_AT_ONCE]))
+        yield list(Coding.objects.filter(pk__in=keys[at : at + ROWS_AT_ONCE]))

@@ -14,7 +14,15 @@ from annotator.queries.corpus import corpus_state, parsed_essays
 from annotator.queries.tools import TITLES, detections, jobs_of, tool_jobs
 
 
-def start_tool(project: Project, kind: str, *, by: User | None, topic: str = "", **options: object) -> Job:
+def start_tool(
+    project: Project,
+    kind: str,
+    *,
+    by: User | None,
+    topic: str = "",
+    in_command: bool = False,
+    **options: object,
+) -> Job:
     """If the same work is already under way, as after a second click, gives that job."""
     if not parsed_essays(project, topic).exists():
         raise Refusal("There are no essays with a text yet. Import some first.", code="no_essays")
@@ -24,7 +32,9 @@ def start_tool(project: Project, kind: str, *, by: User | None, topic: str = "",
         latest = tool_jobs(project, kind, topic).latest
         if latest and not latest.is_finished:
             return latest
-        return create_job(project, kind, title=TITLES[kind], by=by, arguments=arguments)
+        return create_job(
+            project, kind, title=TITLES[kind], by=by, arguments=arguments, in_command=in_command
+        )
 
 
 def forget_earlier_results(job: Job) -> None:

@@ -1,7 +1,7 @@
 from django.contrib.auth.models import User
 
 from annotator.actions.links import sign_in_link
-from annotator.models import Job, Membership, Project, Role
+from annotator.models import Membership, Project, Role
 
 # Sign-up refuses a colon in a user name, so these can never be a person's accounts.
 CAST = {
@@ -12,17 +12,21 @@ CAST = {
 
 
 def finished_demo() -> Project | None:
-    """The run is built last, so a project without one was interrupted."""
-    return Project.objects.filter(is_demo=True, jobs__kind="mupdar", jobs__status=Job.Status.DONE).first()
+    return Project.objects.filter(is_demo=True, memberships__isnull=False).first()
 
 
-def seat_cast(project: Project) -> list[User]:
+def seat_cast(project: Project) -> None:
+    """The last step of the build, so that a project without members is known to have been interrupted."""
+    for user in cast():
+        Membership.objects.create(project=project, user=user, role=CAST[user.username][1])
+
+
+def cast() -> list[User]:
     """Accounts with no password, which only a printed link enters."""
     users = []
     for username, (name, role) in CAST.items():
         details = {"first_name": name, "password": "!", "is_staff": role == Role.LEAD}
         user, _ = User.objects.get_or_create(username=username, defaults=details)
-        Membership.objects.create(project=project, user=user, role=role)
         users.append(user)
     return users
 

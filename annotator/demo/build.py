@@ -15,7 +15,10 @@ from annotator.actions.datasets import freeze_dataset
 from annotator.actions.imports import start_local_import
 from annotator.actions.projects import create_project
 from annotator.actions.runs import start_run
-from annotator.demo.accounts import seat_cast
+from annotator.actions.tools import start_tool
+from annotator.demo.accounts import cast, seat_cast
+from annotator.demo.adjudication import adjudicate_first_essay
+from annotator.demo.team import add_flags_and_studies
 from annotator.jobs.runner import run_job
 from annotator.models import Change, Essay, Job, Phrase, Project
 from annotator.scheme import Scheme
@@ -29,13 +32,20 @@ DISAGREEMENT = {"judged": 0.11, "prefilled": 0.01, "auto": 0.0}
 def build_demo() -> None:
     Project.objects.filter(is_demo=True).delete()  # what an interrupted build left
     project = create_project(NAME, lead=None, is_demo=True)
-    lead, first_coder, second_coder = seat_cast(project)
+    lead, first_coder, second_coder = cast()
     _import_essays(project)
     essays = list(project.essays.order_by("pk"))
     begun = [essay for number, essay in enumerate(essays) if number % 10 != 9]
+    sample = begun[::5]
+    project.essays.filter(pk__in=[essay.pk for essay in sample]).update(in_reliability_sample=True)
     _code(project, first_coder, begun, variation=None)
-    _code(project, second_coder, begun[::5], variation=random.Random(1))
+    _code(project, second_coder, sample, variation=random.Random(1))
+    adjudicate_first_essay(project, lead)
     _finish(start_run(freeze_dataset(project, by=lead), by=lead, in_command=True).job)
+    for tool in ("profile", "identification", "detection"):
+        _finish(start_tool(project, tool, by=lead, in_command=True))
+    add_flags_and_studies(project)
+    seat_cast(project)
 
 
 def _finish(job: Job) -> None:
@@ -45,10 +55,13 @@ def _finish(job: Job) -> None:
         raise Refusal(job.error)
 
 
+def sample_essays() -> list[dict[str, str]]:
+    text = files("annotator.demo").joinpath("essays.toml").read_text(encoding="utf-8")
+    return tomllib.loads(text)["essays"]
+
+
 def _import_essays(project: Project) -> None:
-    essays = tomllib.loads(files("annotator.demo").joinpath("essays.toml").read_text(encoding="utf-8"))[
-        "essays"
-    ]
+    essays = sample_essays()
     columns = list(dict.fromkeys(column for essay in essays for column in essay))
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "samples.csv")
@@ -59,10 +72,15 @@ def _import_essays(project: Project) -> None:
 @transaction.atomic
 def _code(project: Project, coder: User, essays: Iterable[Essay], *, variation: random.Random | None) -> None:
     codings = []
-    for phrase in Phrase.objects.filter(essay__in=essays, is_target=True).order_by("pk"):
+    for phrase in (
+        Phrase.objects.filter(essay__in=essays, is_target=True).select_related("essay").order_by("pk")
+    ):
         offered = phrase.parsed | {field: level for field, (level, _) in phrase.suggested.items()}
         values = _varied(project.scheme, offered, variation) if variation else offered
-        accepted = [field for field, level in values.items() if offered[field] == level]
+        # The reliability sample starts empty, so there only the automatic fields were offered.
+        blind = phrase.essay.in_reliability_sample
+        shown = [field.id for field in project.scheme.fields if field.fill == "auto" or not blind]
+        accepted = [field for field in shown if offered[field] == values[field]]
         codings.append(coding := blank_coding(phrase, coder))
         revise(coding, project.scheme, {"values": values, "accepted": accepted})
     store_revisions(codings, origin=Change.Origin.CODING, by=coder)

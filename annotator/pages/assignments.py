@@ -13,7 +13,8 @@ from annotator.actions.assignments import apply_plan
 from annotator.models import Role
 from annotator.pages.access import project_page
 from annotator.pages.assignment_forms import FORMS, ByHandForm, PlanForm
-from annotator.pages.rendering import project_response, refusals_shown_on, table_download
+from annotator.pages.downloads import sheets_download
+from annotator.pages.rendering import project_response, refusals_shown_on
 from annotator.queries.ledger import Entry, ledger
 from annotator.queries.plans import Plan
 from annotator.queries.progress import Person, people
@@ -146,7 +147,9 @@ def export(request: HttpRequest, seat: Seat, extension: str) -> FileResponse:
         for e in entries
         for name, coded, assigned in _holders(e, names) or [("", 0, False)]
     )
-    return table_download(Sheet("Assignments", columns, rows), f"{seat.project.slug}-assignments", extension)
+    return sheets_download(
+        [Sheet("Assignments", columns, rows)], f"{seat.project.slug}-assignments", extension
+    )
 
 
 def _yes(flag: bool) -> str:

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 
 from annotator.models import Role
 from annotator.queries.seats import Seat
@@ -33,5 +33,5 @@ def tabs_for(seat: Seat, template: str) -> list[Tab]:
     return [
         Tab(label, reverse(name, args=[seat.project.slug]), folder in folders)
         for label, name, least, folders in TABS
-        if seat.role >= least and name in get_resolver().reverse_dict
+        if seat.role >= least
     ]

@@ -5,11 +5,10 @@ from typing import Any
 
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from analysis.errors import Refusal
-from analysis.spreadsheets import Sheet, write_csv, write_xlsx
 from annotator.pages.navigation import tabs_for
 from annotator.queries.seats import Seat
 
@@ -33,14 +32,3 @@ def refusals_shown_on(form: BaseForm) -> Iterator[None]:
 
 def download(content: bytes, name: str) -> FileResponse:
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
-
-
-def table_download(sheet: Sheet, stem: str, extension: str) -> FileResponse:
-    content = io.BytesIO()
-    if extension == "xlsx":
-        write_xlsx(content, [sheet])
-    elif extension == "csv":
-        write_csv(content, sheet.columns, sheet.rows)
-    else:
-        raise Http404
-    return download(content.getvalue(), f"{stem}.{extension}")

@@ -18,7 +18,8 @@ from annotator.actions.disclosure import disclose
 from annotator.models import Role
 from annotator.models.judgements import Study
 from annotator.pages.access import project_page
-from annotator.pages.rendering import download, project_response, refusals_shown_on, table_download
+from annotator.pages.downloads import sheets_download
+from annotator.pages.rendering import download, project_response, refusals_shown_on
 from annotator.pages.study_forms import ArticleStudyForm, FollowUpForm, L1StudyForm, RatersForm, StudyForm
 from annotator.queries.blindness import refuse_if_withheld
 from annotator.queries.seats import Seat
@@ -168,7 +169,7 @@ def export(request: HttpRequest, seat: Seat, study_id: int, extension: str) -> H
         return download(render(report_on(shown)).encode(), f"{stem}.html")
     data = judgements_of(shown)
     if extension != "xlsx":
-        return table_download(Sheet.from_frame("answers", data.answer_table()), stem, extension)
+        return sheets_download([Sheet.from_frame("answers", data.answer_table())], stem, extension)
     frames = {"answers": data.answer_table(), "items": data.items, "all_raters": data.raters}
     if frames["answers"]["counted"].any():
         frames |= (guess_tables if shown.kind == Study.Kind.L1 else fit_tables)(data)

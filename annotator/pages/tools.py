@@ -13,7 +13,8 @@ from annotator.actions.tools import set_threshold, start_tool
 from annotator.language.documents import form_labels
 from annotator.models import Project, Role
 from annotator.pages.access import project_page
-from annotator.pages.rendering import project_response, refusals_shown_on, table_download
+from annotator.pages.downloads import sheets_download
+from annotator.pages.rendering import project_response, refusals_shown_on
 from annotator.queries import corpus
 from annotator.queries.seats import Seat
 from annotator.queries.tools import TITLES, ToolJobs, detection_rows, flags_at, tool_jobs
@@ -146,7 +147,7 @@ def threshold(request: HttpRequest, seat: Seat) -> HttpResponse:
 @project_page(Role.LEAD)
 def detection_export(request: HttpRequest, seat: Seat, extension: str) -> FileResponse:
     sheet = Sheet("Detections", EXPORT_COLUMNS, detection_rows(seat.project))
-    return table_download(sheet, f"{seat.project.slug}-detections", extension)
+    return sheets_download([sheet], f"{seat.project.slug}-detections", extension)
 
 
 project_urls = [

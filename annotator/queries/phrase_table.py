@@ -10,6 +10,7 @@ from annotator.language.context import in_context
 from annotator.models import Coding, Essay, Project, Purpose
 from annotator.models.decisions import Decision
 from annotator.queries.final_codes import CONTEXT, OFFERS, FinalCode, final_codes
+from annotator.readers.coded import row_check
 from annotator.scheme import Field, Scheme
 from annotator.scheme.definition import fold
 from annotator.scheme.rules import with_dependencies
@@ -19,7 +20,7 @@ LEADING_COLUMNS = (
     *("np_id", "essay_id", "writer_id", "l1", "proficiency"),
     *(*OFFSET_COLUMNS, "left", "phrase", "right"),
 )
-TRAILING_COLUMNS = ("status", "source", "is_reference", "topic")
+TRAILING_COLUMNS = ("status", "source", "is_reference", "topic", "row_check")
 _LOOK_UP: Any = dict.get  # mapped over a row's cells, it is much quicker than a loop
 Status = Literal["final", "suggested", "unsettled", "unfinished"]
 
@@ -124,7 +125,7 @@ class PhraseTable:
             *(phrase.np_id, essay.given_id, writer.given_id, writer.l1, essay.proficiency),
             *(code.start, code.end, phrase.head_start, phrase.head_end, *context),
             *map(_LOOK_UP, self._names, map(values.get, self._field_ids)),
-            *(status, essay.source, "yes" if writer.is_reference else "no", essay.topic),
+            *(status, essay.source, "yes" if writer.is_reference else "no", essay.topic, row_check(values)),
             *map(essay.metadata.get, self._metadata_keys),
         ]
 

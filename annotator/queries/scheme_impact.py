@@ -29,9 +29,9 @@ def retirements(before: Scheme, after: Scheme) -> Iterator[Retirement]:
                 yield field.id, level.id, now
 
 
-def holding(retired: Iterable[Retirement], column: str = "values") -> Q:
-    """Rows whose JSON `column` has one of these levels."""
-    return Q(*[(f"{column}__{field}", level) for field, level, _ in retired], ("pk__in", []), _connector=Q.OR)
+def holding(retired: Iterable[Retirement]) -> Q:
+    """Codings or decisions that have one of these levels."""
+    return Q(*[(f"values__{field}", level) for field, level, _ in retired], ("pk__in", []), _connector=Q.OR)
 
 
 def reopened_codings(project: Project, after: Scheme) -> QuerySet[Coding]:

@@ -32,6 +32,7 @@ MEANINGS = {
     "right": "The words after the NP.",
     "status": "How far the row’s codes can be trusted.",
     "source": "The corpus that the essay came from.",
+    "row_check": "Lets npcoder tell your edits from its own later changes when the sheet is imported.",
     "is_reference": "Whether the writer is in the reference group, the “natives”: yes or no.",
     "topic": "The essay’s topic.",
 }

@@ -7,7 +7,6 @@ from analysis.mupdar import Options
 from annotator.readers.groups import language_name, proficiency_name
 from annotator.scheme import Scheme
 
-UNIT = "noun phrase"
 
 
 def in_scheme_terms(

@@ -130,9 +130,9 @@ class Scheme:
     def current_values(self, values: Mapping[str, str]) -> dict[str, str]:
         return {field: now for field, level in values.items() if (now := self.current_level(field, level))}
 
-    def current_suggestions(self, suggested: Mapping[str, Any]) -> dict[str, tuple[str, float]]:
+    def current_suggestions(self, suggested: Mapping[str, Any]) -> dict[str, list[Any]]:
         return {
-            field: (now, confidence)
+            field: [now, confidence]
             for field, (level, confidence) in suggested.items()
             if (now := self.current_level(field, level))
         }

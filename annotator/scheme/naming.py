@@ -13,7 +13,8 @@ COMMAND_KEYS = "uxjkgqz"  # the coding page's own
 # Columns that stand beside the fields in exports and results.
 OTHER_COLUMNS = (
     "np_id essay_id writer_id l1 proficiency start end head_start head_end left phrase right status source "
-    "is_reference topic text text_corrected coder target lemma review predicted deviation mismatch id writer"
+    "is_reference row_check topic text text_corrected coder target lemma review "
+    "predicted deviation mismatch id writer"
 )
 
 

@@ -15,6 +15,7 @@ def design_for(scheme: Scheme) -> Design:
     forms = {level.name: f"{level.name} ({level.gloss.lower()})" for level in outcome.levels if level.gloss}
     return Design(
         outcome=outcome.name,
+        unit="noun phrase",
         group="l1",
         reference="English",
         writer="writer_id",

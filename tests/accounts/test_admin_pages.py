@@ -1,7 +1,6 @@
 import pytest
 from django.contrib.auth.models import Permission
 
-import annotator.admin.accounts  # noqa: F401
 from tests.support.cast import person
 
 USERS = "/admin/auth/user/"

@@ -2,7 +2,9 @@ import pytest
 
 from annotator.actions.datasets import freeze_dataset
 from annotator.actions.decisions import Origin, record_decisions
-from annotator.models import Change, Coding
+from annotator.models import Change, Coding, Role
+from annotator.queries.seats import find_seat
+from annotator.queries.suggestions import offered
 from tests.support.study import code, read_rows, targets
 
 HUMAN = "fields/animacy/levels/human/"
@@ -63,9 +65,10 @@ def test_a_split_queues_its_phrases_and_keeps_their_other_codes(lead, coder, ess
     assert exported(lead, "animacy") == ["child", "other"]
 
 
-def test_suggestions_follow_a_merge(lead, essay):
+def test_suggestions_follow_a_merge(lead, second_coder, essay):
     change(lead, "fields/animacy/levels/abstract/merge/", into="other")
-    assert {phrase.suggested["animacy"][0] for phrase in essay.phrases.all()} == {"other"}
+    seat = find_seat(second_coder.user, "study", at_least=Role.CODER)
+    assert {offer["animacy"][0] for offer in offered(seat, essay.phrases.all()).values()} == {"other"}
 
 
 def test_a_renaming_changes_exports_and_no_code(lead):
@@ -83,3 +86,10 @@ def test_a_new_field_reopens_finished_phrases(lead, coder, essay):
 
 def test_a_coder_cannot_change_the_scheme(coder):
     assert coder.post(f"/projects/study/scheme/{HUMAN}merge/", {"into": "group"}).status_code == 403
+
+
+def test_a_save_from_a_page_opened_before_the_change_is_kept(lead, second_coder, essay):
+    change(lead, f"{HUMAN}merge/", into="group")
+    change(lead, "fields/definiteness/levels/generic/split/", levels="kind\nmembers")
+    saved = code(second_coder, targets(essay)[0], animacy="human", definiteness="generic").json()
+    assert (saved["values"]["animacy"], saved["done"]) == ("group", False)

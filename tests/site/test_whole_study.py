@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
+from annotator.demo.build import sample_essays
 from tests.support.server import serving
-from tests.support.study import read_rows, sample_essays, write_rows
+from tests.support.study import read_rows, write_rows
 
 
 def create_account(page, link, name):
@@ -51,7 +52,8 @@ def test_a_study_from_essays_to_a_report(tmp_path, new_page):
         pi.get_by_role("button", name="Create project").click()
         pi.get_by_role("link", name="Import essays").click()
         pi.locator("input[type=file]").set_input_files(write_rows(tmp_path / "essays.csv", sample_essays()))
-        pi.get_by_role("button", name="Import").click()
+        pi.get_by_role("button", name="Preview").click()
+        pi.get_by_role("button", name="Import", exact=True).click()
         expect(pi.get_by_role("progressbar")).to_be_visible()
         expect(pi.get_by_text("Added 30 essays")).to_be_visible()
 

@@ -2,8 +2,6 @@
 
 import csv
 import re
-import tomllib
-from importlib.resources import files
 
 from annotator.actions.imports import start_local_import
 from annotator.actions.staging import text_hash
@@ -81,12 +79,6 @@ def write_rows(path, rows):
 
 def read_rows(content):
     return list(csv.DictReader(content.decode().splitlines(keepends=True)))
-
-
-def sample_essays():
-    return tomllib.loads(files("annotator.demo").joinpath("essays.toml").read_text(encoding="utf-8"))[
-        "essays"
-    ]
 
 
 def import_files(project, *paths, **options):

@@ -14,7 +14,8 @@ from annotator.models import Role
 from annotator.pages.access import project_page
 from annotator.pages.concordance.controls import Controls
 from annotator.pages.concordance.opening import Address, open_selection
-from annotator.pages.rendering import project_response, table_download
+from annotator.pages.downloads import sheets_download
+from annotator.pages.rendering import project_response
 from annotator.queries.concordance.nouns import MixedNouns
 from annotator.queries.concordance.preview import settable_levels
 from annotator.queries.concordance.query import SCOPES, parameter_for
@@ -127,7 +128,7 @@ def export(request: HttpRequest, seat: Seat, extension: str) -> FileResponse:
     selection = open_selection(seat, request.GET)
     note_disclosure(selection, selection.matching)
     sheet = Sheet("Concordance", *export_table(selection))
-    return table_download(sheet, f"{seat.project.slug}-concordance", extension)
+    return sheets_download([sheet], f"{seat.project.slug}-concordance", extension)
 
 
 project_urls = [

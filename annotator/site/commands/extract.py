@@ -44,7 +44,7 @@ def command(files: tuple[Path, ...], output: Path, processes: int) -> None:
 
     def rows() -> Iterator[list[str | int]]:
         nonlocal written
-        essays, to_parse = tee(read_essays(files))
+        essays, to_parse = tee(read_essays(files, lambda problem: click.echo(problem, err=True)))
         extractions = extract((essay.text for essay in to_parse), processes=processes)
         for extraction, essay in zip(extractions, essays, strict=True):
             if essay.essay_id in places:

@@ -65,7 +65,7 @@ def _read(
     file: Path, outcome: str | None, group: str | None, writer: str | None, options: Options
 ) -> tuple["DataFrame", Design, Options, list[str]]:
     from annotator.readers.coded import normalise_codes
-    from annotator.readers.run_options import UNIT, in_scheme_terms
+    from annotator.readers.run_options import in_scheme_terms
     from annotator.readers.tables import read_table
     from annotator.scheme import default_scheme
     from annotator.scheme.roles import design_for
@@ -85,7 +85,7 @@ def _read(
 
     if outcome is None or _holds_articles(frame, outcome):
         given = list(frame.columns)
-        frame, design = normalise_codes(frame, scheme, file.name), replace(articles, unit=UNIT)
+        frame, design = normalise_codes(frame, scheme, file.name), articles
         renamed = dict(zip(given, frame.columns, strict=True))
         group, writer = renamed.get(group or "", group), renamed.get(writer or "", writer)
         options = in_scheme_terms(options, scheme, renamed, by_l1=(group or design.group) == "l1")
