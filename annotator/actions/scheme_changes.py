@@ -1,14 +1,13 @@
 from collections.abc import Iterator
-from typing import TypeVar
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 
 from annotator.actions.codings import revise, store_revisions
 from annotator.actions.decisions import record_decisions
 from annotator.errors import Conflict
-from annotator.models import Change, Coding, Phrase, Project
+from annotator.models import Change, Coding, Project
 from annotator.models.decisions import Decision, DecisionChange
 from annotator.models.scheme_changes import SchemeChange
 from annotator.queries.scheme_impact import holding, reopened_codings, retirements
