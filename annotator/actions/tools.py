@@ -47,7 +47,10 @@ def forget_earlier_results(job: Job) -> None:
 
 def store_detections(rows: Iterable[tuple[int, str, float]], threshold: float) -> None:
     """Rows are (phrase pk, expected level id, score). A phrase deleted meanwhile is passed over."""
-    found = {pk: Detection(pk, expected, score, score >= threshold) for pk, expected, score in rows}
+    found = {
+        pk: Detection(phrase_id=pk, expected=expected, score=score, flagged=score >= threshold)
+        for pk, expected, score in rows
+    }
     Detection.objects.bulk_create(
         [found[pk] for pk in Phrase.objects.filter(pk__in=found).values_list("pk", flat=True)],
         update_conflicts=True,

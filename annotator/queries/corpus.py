@@ -61,7 +61,8 @@ class Group:
 
 def groups(project: Project, topic: str = "") -> list[Group]:
     """The profile's first table, which needs no parse to be read and so no job."""
-    essays, found = parsed_essays(project, topic), {}
+    essays = parsed_essays(project, topic)
+    found: dict[str, Group] = {}
     counts = form_counts(project, essays)
     for pk, l1, words in essays.values_list("pk", "writer__l1", "word_count"):
         group = found.setdefault(l1, Group(l1))

@@ -8,7 +8,6 @@ from annotator.readers.groups import language_name, proficiency_name
 from annotator.scheme import Scheme
 
 
-
 def in_scheme_terms(
     options: Options, scheme: Scheme, renamed: Mapping[str, str], *, by_l1: bool = True
 ) -> Options:

@@ -8,16 +8,19 @@ from analysis.errors import Refusal
 from annotator.site import commands
 
 
+def _modules() -> dict[str, str]:
+    """By command name. A trailing underscore lets a module stand for a keyword such as `import`."""
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    return {name.rstrip("_").replace("_", "-"): f"{commands.__name__}.{name}" for name in names}
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        # A trailing underscore lets a module stand for a keyword such as `import`.
-        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(_modules())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module in pkgutil.iter_modules(commands.__path__):
-            if module.name.rstrip("_") == cmd_name:
-                return import_module(f"{commands.__name__}.{module.name}").command
-        return None
+        module = _modules().get(cmd_name)
+        return import_module(module).command if module else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -96,9 +96,10 @@ else:
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
                 # FULL keeps acknowledged codes through a power cut.
+                # secure_delete overwrites an erased writer's words in the file.
                 # For the checkpoints, see annotator.actions.checkpoint.
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-                "PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit=16000000",
+                "PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit=16000000; PRAGMA secure_delete=ON",
             },
         }
     }
@@ -121,6 +122,8 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+
+DATA_UPLOAD_MAX_NUMBER_FILES = 500  # each is held open while it arrives; a zip can hold more
 
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
@@ -146,6 +149,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "npcoder",
     "VERSION": "1",
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "SERVE_AUTHENTICATION": ["api.base.PersonalToken", "rest_framework.authentication.SessionAuthentication"],
     "SERVE_INCLUDE_SCHEMA": False,
 }
 

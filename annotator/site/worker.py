@@ -15,6 +15,7 @@ from django.conf import settings
 from django.db import close_old_connections, connection
 
 from annotator.actions.checkpoint import checkpoint
+from annotator.actions.indexing import start_due_indexing
 from annotator.actions.learning import start_due_learning
 from annotator.backup.kept import keep_daily_backup
 from annotator.jobs.lanes import lanes, logging_errors
@@ -87,6 +88,7 @@ def _make_rounds() -> None:
                 lanes.offer(job)
             (settings.HOME / ALIVE_FILE).touch()
             start_due_learning()
+            start_due_indexing()
         lanes.release_idle()
         lanes.freed.wait(settings.JOB_SILENCE_SECONDS / BEATS_PER_SILENCE)
 

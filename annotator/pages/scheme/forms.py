@@ -52,7 +52,7 @@ class EditForm(forms.Form):
 
 class FieldWording(EditForm):
     name = _name("Column name", "As exports and R will show it.")
-    label = _name("Label", "As coders will see it.", required=False)  # type: ignore[assignment]
+    label = _name("Label", "As coders will see it.", required=False)
     gloss = _prose("Definition")
 
 
