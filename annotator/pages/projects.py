@@ -6,11 +6,16 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from annotator.actions.projects import LONGEST_NAME, create_project
-from annotator.models import Job, Role
+from annotator.models import Role
 from annotator.pages.access import project_page, signed_in
 from annotator.pages.rendering import project_response, refusals_shown_on
+from annotator.queries.ledger import ledger
+from annotator.queries.next_steps import next_steps
 from annotator.queries.overview import overview
 from annotator.queries.seats import Seat, may_create_projects, projects_of
+
+# Housekeeping that nobody asked for, and previews, which are only a step of an import.
+UNLISTED_JOBS = ("indexing", "learning", "import_preview")
 
 
 class ProjectForm(forms.Form):
@@ -34,15 +39,16 @@ def home(request: HttpRequest) -> HttpResponse:
 def project(request: HttpRequest, seat: Seat) -> HttpResponse:
     if not seat.is_lead:
         return redirect("coding-list", seat.project.slug)
-    jobs = seat.project.jobs.order_by("-pk")
+    entries = ledger(seat.project)
+    step, *later = next_steps(seat, entries)
     return project_response(
         request,
         seat,
         "projects/overview.html",
-        overview=overview(seat.project),
-        jobs=jobs[:5],
-        working=jobs.filter(status__in=Job.UNFINISHED).first(),
-        has_run=jobs.filter(kind="mupdar", status=Job.Status.DONE).exists(),
+        overview=overview(seat.project, entries),
+        step=step,
+        later=later,
+        jobs=seat.project.jobs.exclude(kind__in=UNLISTED_JOBS).defer("result").order_by("-pk")[:5],
     )
 
 

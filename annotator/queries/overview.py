@@ -1,11 +1,13 @@
 """The counts that a project's home page shows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Sum
 
-from annotator.models import Coding, Project
+from annotator.models import Project
+from annotator.queries.ledger import Entry
 
 
 @dataclass(frozen=True)
@@ -14,11 +16,9 @@ class Overview:
     essays: int
     targets: int
     coded: int
-    has_natives: bool
-    has_learners: bool
 
 
-def overview(project: Project) -> Overview:
+def overview(project: Project, entries: Sequence[Entry]) -> Overview:
     groups = list(
         project.essays.values("writer__l1", "writer__is_reference")
         .annotate(
@@ -29,12 +29,9 @@ def overview(project: Project) -> Overview:
         )
         .order_by("-writer__is_reference", "-targets", "writer__l1")
     )
-    finished = Coding.objects.filter(phrase__essay__project=project, phrase__is_target=True, done=True)
     return Overview(
         groups=groups,
         essays=sum(group["essays"] for group in groups),
         targets=sum(group["targets"] for group in groups),
-        coded=finished.values("phrase").distinct().count(),
-        has_natives=any(group["writer__is_reference"] for group in groups),
-        has_learners=not all(group["writer__is_reference"] for group in groups),
+        coded=sum(entry.furthest for entry in entries),
     )
