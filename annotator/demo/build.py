@@ -13,14 +13,15 @@ from analysis.spreadsheets import write_csv
 from annotator.actions.codings import blank_coding, revise, store_revisions
 from annotator.actions.datasets import freeze_dataset
 from annotator.actions.imports import start_local_import
+from annotator.actions.practice import give_practice, mark_key
 from annotator.actions.projects import create_project
 from annotator.actions.runs import start_run
 from annotator.actions.tools import start_tool
 from annotator.demo.accounts import cast, seat_cast
 from annotator.demo.adjudication import adjudicate_first_essay
-from annotator.demo.team import add_flags_and_studies
+from annotator.demo.team import add_flags_and_studies, assign, spread_saves
 from annotator.jobs.runner import run_job
-from annotator.models import Change, Essay, Job, Phrase, Project
+from annotator.models import Change, Essay, Job, Phrase, Project, Purpose
 from annotator.scheme import Scheme
 from annotator.scheme.rules import with_dependencies
 
@@ -40,6 +41,13 @@ def build_demo() -> None:
     project.essays.filter(pk__in=[essay.pk for essay in sample]).update(in_reliability_sample=True)
     _code(project, first_coder, begun, variation=None)
     _code(project, second_coder, sample, variation=random.Random(1))
+    unbegun = [essay for essay in essays if essay not in begun]
+    assign({lead: unbegun[:1], first_coder: [*begun, unbegun[1]], second_coder: [*sample, *unbegun[2:]]})
+    key = begun[1]
+    mark_key(project, key)
+    give_practice(project, second_coder)
+    _code(project, second_coder, [key], variation=random.Random(2), purpose=Purpose.PRACTICE)
+    spread_saves(project)
     adjudicate_first_essay(project, lead)
     _finish(start_run(freeze_dataset(project, by=lead), by=lead, in_command=True).job)
     for tool in ("profile", "identification", "detection"):
@@ -70,18 +78,26 @@ def _import_essays(project: Project) -> None:
 
 
 @transaction.atomic
-def _code(project: Project, coder: User, essays: Iterable[Essay], *, variation: random.Random | None) -> None:
+def _code(
+    project: Project,
+    coder: User,
+    essays: Iterable[Essay],
+    *,
+    variation: random.Random | None,
+    purpose: Purpose = Purpose.STUDY,
+) -> None:
     codings = []
     for phrase in (
         Phrase.objects.filter(essay__in=essays, is_target=True).select_related("essay").order_by("pk")
     ):
         offered = phrase.parsed | {field: level for field, (level, _) in phrase.suggested.items()}
         values = _varied(project.scheme, offered, variation) if variation else offered
-        # The reliability sample starts empty, so there only the automatic fields were offered.
-        blind = phrase.essay.in_reliability_sample
+        # The reliability sample and practice start empty, so there only the automatic fields were offered.
+        blind = phrase.essay.in_reliability_sample or purpose == Purpose.PRACTICE
         shown = [field.id for field in project.scheme.fields if field.fill == "auto" or not blind]
         accepted = [field for field in shown if offered[field] == values[field]]
         codings.append(coding := blank_coding(phrase, coder))
+        coding.purpose = purpose
         revise(coding, project.scheme, {"values": values, "accepted": accepted})
     store_revisions(codings, origin=Change.Origin.CODING, by=coder)
 

@@ -1,19 +1,39 @@
-"""Something to see on the sample project's flags page and in its judgement studies."""
+"""Something to see on the sample project's team pages and in its judgement studies."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotator.actions import judgements
 from annotator.actions.codings import revise, store_revisions
 from annotator.language.stimuli import pieces
-from annotator.models import Change, Coding, Project, Run
+from annotator.models import Change, Coding, Essay, Project, Purpose, Run
+from annotator.models.assignments import Assignment
 from annotator.models.judgements import Item, Study
 from annotator.queries.study_items import ARTICLE_CHOICES, draw_slots, draw_texts
 
 NOTES = ("A kind, or any one of them? I was not sure.", "Countable in this sense?")
 RATERS = 5
+TIME_PER_PHRASE = timedelta(seconds=15)
+
+
+def assign(shares: Mapping[User, Sequence[Essay]]) -> None:
+    Assignment.objects.bulk_create(
+        Assignment(essay=essay, coder=coder, purpose=Purpose.STUDY)
+        for coder, essays in shares.items()
+        for essay in essays
+    )
+
+
+@transaction.atomic
+def spread_saves(project: Project) -> None:
+    """Codes that were all stored in one second give the dashboard no pace to show."""
+    saves = Change.objects.filter(coding__phrase__essay__project=project).order_by("-pk")
+    for later, (key, at) in enumerate(list(saves.values_list("pk", "at"))):
+        Change.objects.filter(pk=key).update(at=at - later * TIME_PER_PHRASE)
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from django.urls import path
 
 from analysis.spreadsheets import Sheet
 from annotator.actions.assignments import apply_plan
-from annotator.models import Role
+from annotator.models import Purpose, Role
 from annotator.pages.access import project_page
 from annotator.pages.assignment_forms import FORMS, ByHandForm, PlanForm
 from annotator.pages.downloads import sheets_download
@@ -82,14 +82,27 @@ def _preview(seat: Seat, plan: Plan) -> dict[str, Any]:
     gained, lost = (Counter(share.coder for share in shares) for shares in (plan.added, plan.removed))
     whole = Counter(entry.stratum for entry in plan.entries if entry.is_assignable or entry.in_sample)
     drawn = Counter(entry.stratum for entry in plan.drawn)
+    everyone = people(seat, plan.entries)
     return {
         "fingerprint": plan.fingerprint,
-        "people": [(person, gained[person.pk], lost[person.pk]) for person in people(seat, plan.entries)],
+        "people": [(person, gained[person.pk], lost[person.pk]) for person in everyone],
+        "not_blind": [(_names(everyone)[coder], count) for coder, count in _already_seen(plan).items()],
         "strata": [(*stratum, whole[stratum], drawn[stratum]) for stratum in sorted(drawn)],
         "keeps_begun": plan.was_open and any(entry.assigned & entry.done.keys() for entry in plan.entries),
         "drawn": len(plan.drawn),
         "state": _state(plan.entries),
     }
+
+
+def _already_seen(plan: Plan) -> Counter[int]:
+    """By person, the essays that they would be given to code after being shown codes for them."""
+    entries = {entry.pk: entry for entry in plan.entries}
+    return Counter(
+        coder
+        for essay, coder, purpose in plan.added
+        if coder in entries[essay].has_seen_answers
+        and (purpose == Purpose.RECODE or entries[essay].left_for(coder))
+    )
 
 
 def _holders(entry: Entry, names: dict[int, str]) -> list[tuple[str, int, bool]]:

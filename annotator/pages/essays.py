@@ -11,7 +11,9 @@ from annotator.models import Essay, EssayText, Role
 from annotator.pages.access import project_page
 from annotator.pages.rendering import project_response
 from annotator.queries.corrections import corrected_segments
+from annotator.queries.hiding import opaque_title
 from annotator.queries.seats import Seat
+from annotator.queries.workload import essays_to_code
 
 # Query parameter: label and lookup.
 FILTERS = {
@@ -23,6 +25,15 @@ GROUPS = {"reference": True, "learners": False}
 LONGEST_SEARCH = 200
 
 
+def _titled(essays: QuerySet[Essay], words: str) -> list[int]:
+    """Coders know an essay only by its opaque title, and so that is what they quote to a lead."""
+    wanted = words.casefold().removeprefix("essay ")
+    if len(wanted) > len(opaque_title(0)):
+        return []
+    keys = essays.values_list("pk", flat=True)
+    return [key for key in keys if opaque_title(key).casefold() == f"essay {wanted}"]
+
+
 def _matching(essays: QuerySet[Essay], query: QueryDict) -> QuerySet[Essay]:
     given = {name: query.get(name, "") for name in (*FILTERS, "q", "writer")}
     essays = essays.filter(**{lookup: given[name] for name, (_, lookup) in FILTERS.items() if given[name]})
@@ -32,7 +43,8 @@ def _matching(essays: QuerySet[Essay], query: QueryDict) -> QuerySet[Essay]:
         essays = essays.filter(writer__is_reference=GROUPS[group])
     if words := given["q"].strip()[:LONGEST_SEARCH]:
         places = ("given_id", "writer__given_id", "topic", "body__text")
-        essays = essays.filter(Q(*((f"{place}__icontains", words) for place in places), _connector=Q.OR))
+        found = Q(*((f"{place}__icontains", words) for place in places), _connector=Q.OR)
+        essays = essays.filter(found | Q(pk__in=_titled(essays, words)))
     return essays
 
 
@@ -51,7 +63,13 @@ def essays(request: HttpRequest, seat: Seat) -> HttpResponse:
     ]
     page = Paginator(listed, 50).get_page(request.GET.get("page"))
     return project_response(
-        request, seat, "essays/list.html", page=page, filters=filters, has_essays=every.exists()
+        request,
+        seat,
+        "essays/list.html",
+        page=page,
+        rows=[(essay, opaque_title(essay.pk)) for essay in page],
+        filters=filters,
+        has_essays=every.exists(),
     )
 
 
@@ -65,8 +83,10 @@ def essay(request: HttpRequest, seat: Seat, essay_id: int) -> HttpResponse:
         seat,
         "essays/essay.html",
         essay=shown,
+        opaque_title=opaque_title(shown.pk),
         metadata=[(name, value) for name, value in shown.metadata.items() if name != "l1_basis"],
         body=body,
+        may_code=essays_to_code(seat).filter(pk=shown.pk).exists(),
         segments=segments,
         correction_count=sum(correction is not None for _, correction in segments),
         essays_by_writer=seat.project.essays.filter(writer=shown.writer).count(),
