@@ -3,7 +3,6 @@ from typing import cast
 from django.contrib.auth.models import User
 from django.http import Http404
 from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -12,8 +11,8 @@ from rest_framework.views import APIView
 
 from annotator.actions.saves import Save, save_at_word, save_coding
 from annotator.models import Coding, Phrase, Role
-from annotator.queries.workload import essays_to_code
-from annotator.queries.worksheet import Worksheet, queue_name
+from annotator.queries.workload import essay_to_code
+from annotator.queries.worksheet import Worksheet, phrases_with_key, queue_name
 from api.base import ERRORS, ProjectView
 from api.coding_serializers import (
     SavedSerializer,
@@ -23,6 +22,9 @@ from api.coding_serializers import (
     WorksheetSerializer,
 )
 from api.errors import ErrorSerializer
+
+NOT_YOURS = "This essay is not among yours to code."  # also for what does not exist, so neither is told
+_SAVE = SaveSerializer()  # shared, because each new one copies all its fields
 
 reads_coding = extend_schema(responses={200: StoredSerializer, **ERRORS})
 saves_coding = extend_schema(
@@ -34,15 +36,13 @@ class CodingView(ProjectView):
     at_least = Role.CODER
 
     def worksheet(self, essay_id: int) -> Worksheet:
-        essay = next(iter(essays_to_code(self.seat).filter(pk=essay_id)), None)
+        essay = essay_to_code(self.seat, essay_id)
         if essay is None:
-            raise Http404("This essay is not among yours to code.")
+            raise Http404(NOT_YOURS)
         return Worksheet(self.seat, essay)
 
     def sent(self) -> Save:
-        body = SaveSerializer(data=self.request.data)
-        body.is_valid(raise_exception=True)
-        return Save(**body.validated_data)
+        return Save(**_SAVE.run_validation(self.request.data))
 
 
 def _saved(sheet: Worksheet, phrase: Phrase, coding: Coding, **more: object) -> Response:
@@ -65,11 +65,11 @@ class EssayToCode(CodingView):
 
 class PhraseCoding(CodingView):
     def find(self, phrase_id: int) -> tuple[Worksheet, Phrase]:
-        phrase = get_object_or_404(Phrase, pk=phrase_id, essay__project=self.seat.project)
-        sheet = self.worksheet(phrase.essay_id)
-        if not sheet.is_for_all(phrase) and sheet.own_coding(phrase) is None:
-            raise Http404("No Phrase matches the given query.")
-        return sheet, phrase
+        for phrase in phrases_with_key(phrase_id):
+            sheet = self.worksheet(phrase.essay_id)
+            if sheet.is_for_all(phrase) or sheet.own_coding(phrase):
+                return sheet, phrase
+        raise Http404(NOT_YOURS)
 
     @reads_coding
     def get(self, request: Request, slug: str, phrase_id: int) -> Response:

@@ -7,8 +7,9 @@ from django.db import transaction
 
 from analysis.errors import Refusal
 from annotator.actions.decisions import Origin, amend, current_revisions, decided_meanwhile, store_decisions
+from annotator.actions.locks import hold_scheme
 from annotator.errors import Conflict
-from annotator.models import Phrase, Project, Purpose
+from annotator.models import Phrase, Purpose
 from annotator.models.decisions import Decision
 from annotator.queries.blindness import refuse_if_owed
 from annotator.queries.disputes import DECIDED, PARSER
@@ -35,7 +36,8 @@ def adjudicate(
     """
     refuse_if_owed(seat, phrase.essay_id)
     with transaction.atomic():
-        project = Project.objects.get(pk=seat.project.pk)  # the scheme may have changed since the page loaded
+        project = seat.project
+        hold_scheme(project)
         decision = _as_seen(phrase, revision)
         if dict(seen) != current_revisions([phrase.pk])[phrase.pk]:
             raise Conflict("A coder has just changed this phrase. Look at it again.", code="stale_answers")
@@ -57,6 +59,7 @@ def undo(seat: Seat, phrase: Phrase, *, revision: int) -> None:
     """Take back the latest step that still stands. The history keeps both."""
     refuse_if_owed(seat, phrase.essay_id)
     with transaction.atomic():
+        hold_scheme(seat.project)
         decision = _as_seen(phrase, revision)
         standing: list[tuple[dict[str, Any], dict[str, int]]] = [(Decision().state(), {})]
         for change in decision.changes.exclude(origin=Origin.SCHEME).order_by("revision"):
@@ -69,7 +72,7 @@ def undo(seat: Seat, phrase: Phrase, *, revision: int) -> None:
         state, decision.seen = standing[-2]
         for name, value in state.items():
             setattr(decision, name, value)
-        decision.values = Project.objects.get(pk=seat.project.pk).scheme.current_values(decision.values)
+        decision.values = seat.project.scheme.current_values(decision.values)
         store_decisions([decision], origin=Origin.UNDO, by=seat.user)
 
 

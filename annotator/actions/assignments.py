@@ -2,7 +2,7 @@ from collections import defaultdict
 
 from django.db import transaction
 
-from annotator.actions.team_lock import lock_team
+from annotator.actions.locks import lock_team
 from annotator.errors import Conflict
 from annotator.models import Purpose
 from annotator.models.assignments import Assignment

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from analysis.allotment import shuffled
 from analysis.errors import Refusal
-from annotator.actions.team_lock import lock_team
+from annotator.actions.locks import lock_team
 from annotator.models.access import hashed
 from annotator.models.judgements import Answer, Item, Rater, Study
 

@@ -4,8 +4,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from analysis.errors import Refusal
+from annotator.actions.locks import lock_team
 from annotator.actions.practice import give_practice
-from annotator.actions.team_lock import lock_team
 from annotator.models import Membership, Project, Role
 from annotator.queries.seats import display_name
 

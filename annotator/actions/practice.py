@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from analysis.errors import Refusal
-from annotator.actions.team_lock import lock_team
+from annotator.actions.locks import lock_team
 from annotator.models import Coding, Essay, Project, Purpose
 from annotator.models.assignments import Assignment
 from annotator.queries.ledger import ledger

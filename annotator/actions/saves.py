@@ -9,6 +9,7 @@ from django.db import transaction
 
 from analysis.errors import Refusal
 from annotator.actions.codings import blank_coding, revise, stale, store_revisions
+from annotator.actions.locks import hold_scheme
 from annotator.errors import Conflict
 from annotator.language.context import in_context
 from annotator.language.masking import Span, form_in
@@ -42,13 +43,10 @@ class Save:
 
 @transaction.atomic
 def save_coding(sheet: Worksheet, phrase: Phrase, save: Save) -> Coding:
-    # The scheme may have changed since the page was opened, or while this request waited for the lock.
     project = sheet.seat.project
-    project.refresh_scheme()
+    hold_scheme(project)
     save = replace(save, values=project.scheme.current_values(save.values))
     _check(sheet, phrase, save)
-    # Two copies of one save may arrive together; on PostgreSQL the second must wait and find the first.
-    list(Phrase.objects.select_for_update().filter(pk=phrase.pk).values("pk"))
     coding = sheet.own_coding(phrase) or _blank(sheet, phrase)
     if save.id and save.id == coding.save_id:
         return coding

@@ -45,11 +45,6 @@ class Project(models.Model):
     def scheme(self) -> Scheme:
         return Scheme.from_data(self.scheme_data)
 
-    def refresh_scheme(self) -> None:
-        stored = Project.objects.values_list("scheme_data", flat=True).get(pk=self.pk)
-        if stored != self.scheme_data:
-            self.scheme_data, self.scheme = stored, Scheme.from_data(stored)
-
 
 class Role(models.IntegerChoices):
     """Each role may do all that the lower ones may."""

@@ -1,6 +1,7 @@
 """Who may do what in which project."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -8,6 +9,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
 
 from annotator.models import Membership, Project, Role
+from annotator.queries.prepared import prepared
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,14 @@ class Seat:
         return self.role >= Role.LEAD
 
 
-def find_seat(user: User, slug: str, *, at_least: Role) -> Seat:
+@prepared
+def _with_own_role(user: int, slug: str) -> QuerySet[Any]:
     own_role = Membership.objects.filter(project=OuterRef("pk"), user=user).values("role")
-    project = Project.objects.annotate(own_role=Subquery(own_role)).filter(slug=slug).first()
+    return Project.objects.annotate(own_role=Subquery(own_role)).filter(slug=slug)
+
+
+def find_seat(user: User, slug: str, *, at_least: Role) -> Seat:
+    project = next(iter(_with_own_role(user.pk, slug)), None)
     # An outsider is not told whether the project exists.
     if project is None or (project.own_role is None and not user.is_superuser):
         raise Http404

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
-from annotator.models import Coding, Essay, Phrase, Project, Purpose
+from annotator.models import Coding, Essay, Phrase, Project, Purpose, Role
 from annotator.models.assignments import Assignment
+from annotator.queries.prepared import prepared
 from annotator.queries.seats import Seat
 
 
@@ -19,8 +21,13 @@ class Sitting:
     starts_empty: bool  # judged and pre-filled fields offer nothing, so that agreement is between people
 
 
+@prepared
+def _assignments_of(essay: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(essay=essay).only("coder", "purpose")
+
+
 def sitting_for(seat: Seat, essay: Essay) -> Sitting:
-    assignments = list(Assignment.objects.filter(essay=essay).values_list("coder", "purpose"))
+    assignments = [(given.coder_id, given.purpose) for given in _assignments_of(essay.pk)]
     if (seat.user.pk, Purpose.PRACTICE) in assignments:
         return Sitting(Purpose.PRACTICE, starts_empty=True)
     if (seat.user.pk, Purpose.RECODE) in assignments:
@@ -33,10 +40,14 @@ def sitting_for(seat: Seat, essay: Essay) -> Sitting:
 
 def _comes_second(seat: Seat, essay: Essay) -> bool:
     """A second coder would be offered the suggestions that the first accepted, and agree with a machine."""
+    return any(first.coder_id != seat.user.pk for first in _first_finished(essay.pk))
+
+
+@prepared
+def _first_finished(essay: int) -> QuerySet[Coding]:
     finished = Coding.objects.filter(phrase__essay=essay, purpose=Purpose.STUDY, done=True)
     # Sorting by an expression keeps the planner from walking all codings in key order.
-    first = finished.order_by(F("pk") + 0).values_list("coder", flat=True).first()
-    return first not in (None, seat.user.pk)
+    return finished.order_by(F("pk") + 0).only("coder")[:1]
 
 
 def codable_essays(project: Project) -> QuerySet[Essay]:
@@ -68,6 +79,16 @@ def essays_to_code(seat: Seat) -> QuerySet[Essay]:
     no_key = Q(is_answer_key=False) | Exists(_phrases_coded_by(seat, purpose=Purpose.STUDY))
     own = Exists(_assigned(coder=seat.user))
     return codable_essays(seat.project).filter(own | (~Exists(others) & no_key)).order_by("pk")
+
+
+def essay_to_code(seat: Seat, key: int) -> Essay | None:
+    return next(iter(_essay_to_code(seat.project.pk, seat.user.pk, key, role=seat.role)), None)
+
+
+@prepared
+def _essay_to_code(project: int, user: int, key: int, *, role: Role) -> QuerySet[Essay]:
+    seat = Seat(Project(pk=project), User(pk=user), role)
+    return essays_to_code(seat).filter(pk=key).order_by()
 
 
 def with_own_progress(essays: QuerySet[Essay], seat: Seat) -> QuerySet[Any]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 
 from annotator.language.masking import ShownText, Span
 from annotator.language.targets import REVIEW_NOTES
@@ -14,6 +15,7 @@ from annotator.models import Coding, Essay, Phrase
 from annotator.queries import hiding
 from annotator.queries.offers import Offer, offers_for, receipt_for
 from annotator.queries.practice import feedback
+from annotator.queries.prepared import prepared
 from annotator.queries.seats import Seat
 from annotator.queries.workload import sitting_for
 
@@ -42,6 +44,16 @@ def flagged_phrases(seat: Seat, essays: Sequence[Any]) -> dict[int, list[int]]:
     return flagged
 
 
+@prepared
+def phrases_with_key(key: int) -> QuerySet[Phrase]:
+    return Phrase.objects.filter(pk=key)
+
+
+@prepared
+def _codings_of(phrase: int, coder: int, purpose: str) -> QuerySet[Coding]:
+    return Coding.objects.filter(phrase=phrase, coder=coder, purpose=purpose)
+
+
 class Worksheet:
     """Offsets going in and out count code points in the text as shown. Parts are read on first use."""
 
@@ -67,8 +79,7 @@ class Worksheet:
         return phrase.is_target or not (phrase.added or self.hides_articles)
 
     def own_coding(self, phrase: Phrase) -> Coding | None:
-        own = Coding.objects.filter(phrase=phrase, coder=self.seat.user, purpose=self.sitting.purpose)
-        return next(iter(own), None)
+        return next(iter(_codings_of(phrase.pk, self.seat.user.pk, self.sitting.purpose.value)), None)
 
     def word_at(self, shown_offset: int) -> Span | None:
         """The original offsets of the word that is shown here."""

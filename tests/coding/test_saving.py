@@ -62,7 +62,7 @@ def test_opening_an_essay_takes_the_same_queries_at_any_length(project, coder, d
 def test_a_save_takes_a_fixed_number_of_queries(coder, essay, read, django_assert_num_queries):
     phrase = read(coder, essay)["phrases"][0]
     body = {"revision": 0, "is_target": True, "values": VALUES, "receipt": phrase["receipt"]}
-    with django_assert_num_queries(14):
+    with django_assert_num_queries(13):
         coder.put(
             f"/api/projects/study/phrases/{phrase['id']}/coding/", body, content_type="application/json"
         )

@@ -1,0 +1,27 @@
+"""Makes a project's writers take turns on PostgreSQL, as SQLite's one write lock does already."""
+
+from django.db.models import QuerySet
+from django.http import Http404
+
+from annotator.models import Project
+from annotator.queries.prepared import prepared
+from annotator.scheme import Scheme
+
+
+@prepared
+def _locked(project: int) -> QuerySet[Project]:
+    return Project.objects.select_for_update(no_key=True).filter(pk=project).only("scheme_data").order_by()
+
+
+def lock_team(project: Project) -> None:
+    """Until the transaction ends, nobody else changes members or assignments."""
+    _locked(project.pk)
+
+
+def hold_scheme(project: Project) -> None:
+    """Bring the scheme up to date. Until the transaction ends it stays so, and no other save comes in."""
+    stored = next(iter(_locked(project.pk)), None)
+    if stored is None:
+        raise Http404("The project has been deleted.")
+    if stored.scheme_data != project.scheme_data:
+        project.scheme_data, project.scheme = stored.scheme_data, Scheme.from_data(stored.scheme_data)
