@@ -11,7 +11,7 @@ from django.db.models import F
 from analysis.errors import Refusal
 from annotator.actions.codings import blank_coding, revise, store_revisions
 from annotator.actions.decisions import record_decisions
-from annotator.actions.edited_exports import edits_in
+from annotator.actions.edited_exports import edits_in, was_coded_elsewhere
 from annotator.language.context import in_context
 from annotator.models import Change, Coding, Essay, EssayText, Phrase, Project, Purpose
 from annotator.models.decisions import DecisionChange
@@ -92,7 +92,7 @@ class CodePlan:
             others = []
             for record in rest.pop(essay):
                 code = by_id.get(record.np_id) or by_head.get(record.head_start)
-                if code is None or not is_exported(record):
+                if code is None or not is_exported(record) or was_coded_elsewhere(record, code, self._judged):
                     others.append(record)
                 elif amendment := edits_in(record, code, self._project.scheme, self._warn):
                     self.decisions[code.phrase.pk] = amendment

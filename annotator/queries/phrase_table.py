@@ -10,7 +10,7 @@ from annotator.language.context import in_context
 from annotator.models import Coding, Essay, Project, Purpose
 from annotator.models.decisions import Decision
 from annotator.queries.final_codes import CONTEXT, OFFERS, FinalCode, final_codes
-from annotator.readers.coded import row_check
+from annotator.readers.row_check import row_check
 from annotator.scheme import Field, Scheme
 from annotator.scheme.definition import fold
 from annotator.scheme.rules import with_dependencies

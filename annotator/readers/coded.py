@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
-from zlib import crc32
 
 from analysis.errors import Refusal
 from annotator.readers.columns import ESSAY_COLUMNS, coded_columns, rename
@@ -33,11 +32,6 @@ def holds_codes(header: Sequence[str], scheme: Scheme) -> bool:
     has_texts = not names.isdisjoint({"text", "essay", "essaytext", "fulltext"})
     lists_files = not names.isdisjoint({"file", "filename"})
     return fields >= 3 or (fields > 0 and (has_phrases or not (has_texts or lists_files)))
-
-
-def row_check(values: Mapping[str, str]) -> str:
-    """An exported row's fingerprint, by which an edit in the sheet is told from a later one in npcoder."""
-    return f"r{crc32(repr(sorted(values.items())).encode()):08x}"
 
 
 class CodedTable(Reading):
@@ -143,7 +137,9 @@ class CodedTable(Reading):
                 self.warn(
                     place,
                     f"{field.name} “{field.level_names[level]}” does not go with "
-                    f"{other.name} “{other.level_names[cause]}”. Both are kept as given.",
+                    f"{other.name} “{other.level_names[cause]}”."
+                    + " Both are kept as given."
+                    * (not self._is_export),
                 )
         return values
 

@@ -7,7 +7,6 @@ from annotator.models.decisions import DecisionChange
 from annotator.queries.final_codes import final_codes
 from annotator.queries.phrase_table import PhraseTable
 from annotator.readers.choices import Choices
-from annotator.readers.coded import row_check
 from tests.support.study import JUDGED, VALUES, add_essay, code, import_files, read_rows, targets, write_rows
 
 TEXT = "I read a book about the sea. Then I saw the sea."
@@ -125,7 +124,6 @@ def test_edits_are_previewed_then_become_final_codes(project, coded, tmp_path):
 @pytest.mark.parametrize(("cell", "warnings"), [("non_human", 0), ("mental", 1)])
 def test_an_old_sheet_does_not_undo_later_work(project, coded, coder, tmp_path, cell, warnings):
     row = read_rows(exported(project, tmp_path / "a.csv").read_bytes().removeprefix(b"\xef\xbb\xbf"))[0]
-    row["row_check"] = row_check({field: row[field] for field in VALUES})
     code(coder, targets(coded)[0], animacy="human")
     job = import_files(project, write_rows(tmp_path / "a.csv", [row | {"animacy": cell}]))
     assert (finals(project)[row["np_id"]][2], len(job.result["warnings"])) == ("human", warnings)
@@ -151,3 +149,36 @@ def test_tables_without_words_are_told_apart_by_their_outcomes(project, tmp_path
         rows = [{**ESSAY, "np_id": n, **VALUES, "form": form} for n, form in enumerate(forms.split())]
         import_files(project, write_rows(tmp_path / f"{name}.csv", rows))
     assert sorted(Essay.objects.values_list("source", "target_count")) == [("a", 3), ("b", 3)]
+
+
+def test_an_export_brings_its_codes_to_a_project_that_has_only_the_essays(project, coded, outsider, tmp_path):
+    other = outsider.user.memberships.get().project
+    add_essay(other, "I saw [a dog] near [the station] with [luck].", given_id="007")
+    path = exported(project, tmp_path / "a.xlsx")
+    assert import_files(other, path).message.startswith("Stored 2 codings.")
+    assert finals(other) == finals(project)
+    assert import_files(other, path).message.startswith("Nothing")
+
+
+def test_a_sheet_can_be_edited_again_and_keeps_later_work_on_other_cells(project, coded, coder, tmp_path):
+    row = read_rows(exported(project, tmp_path / "a.csv").read_bytes())[0]
+    code(coder, targets(coded)[0], animacy="human")
+    for edit in ({"number": "plural"}, {"noun_type": "proper"}):
+        row |= edit
+        assert import_files(project, write_rows(tmp_path / "a.csv", [row])).result["warnings"] == []
+    now = read_rows(exported(project, tmp_path / "b.csv").read_bytes())[0]
+    assert (now["animacy"], now["number"], now["noun_type"]) == ("human", "plural", "proper")
+
+
+def test_an_old_sheet_does_not_settle_a_later_dispute(project, coded, second_coder, tmp_path):
+    row = read_rows(exported(project, tmp_path / "a.csv").read_bytes())[0]
+    code(second_coder, targets(coded)[0], animacy="human")
+    import_files(project, write_rows(tmp_path / "a.csv", [row | {"number": "plural"}]))
+    now = read_rows(exported(project, tmp_path / "b.csv").read_bytes())[0]
+    assert (now["animacy"], now["number"], now["status"]) == ("", "plural", "unsettled")
+
+
+def test_an_edit_that_changes_a_dependent_field_says_so(project, coded, tmp_path):
+    row = read_rows(exported(project, tmp_path / "a.csv").read_bytes())[0]
+    job = import_files(project, write_rows(tmp_path / "a.csv", [row | {"case": "acc_p"}]))
+    assert "a.csv, row 2: verb_type follows from another field, and is “none”." in job.result["warnings"]
