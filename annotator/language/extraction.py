@@ -7,10 +7,13 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
+from analysis.errors import Refusal
+from annotator.language.capacity import affordable_processes
 from annotator.language.dictionary import Dictionary
 from annotator.language.fields import parse_fields
 from annotator.language.model import ensure_model
@@ -47,14 +50,18 @@ class Extraction:
     candidates: list[Candidate]
 
 
-def extract(texts: Iterable[str], *, processes: int = 1) -> Iterator[Extraction]:
-    """One extraction per text, in order. Texts are read only a few batches ahead."""
+def extract(texts: Iterable[str], *, processes: int | None = 1) -> Iterator[Extraction]:
+    """One extraction per text, in order. Texts are read only a few batches ahead.
+
+    With `processes` None, as many as the machine has room for.
+    """
     batches = _batches(texts)
-    opening = list(islice(batches, BATCHES_WORTH_PROCESSES if processes > 1 else 1))
+    opening = list(islice(batches, 1 if processes == 1 else BATCHES_WORTH_PROCESSES))
     if not opening:
         return
     model = ensure_model()
-    if len(opening) < BATCHES_WORTH_PROCESSES or processes <= 1:
+    processes = 1 if len(opening) < BATCHES_WORTH_PROCESSES else processes or affordable_processes()
+    if processes == 1:
         for batch in chain(opening, batches):
             yield from _extract_batch(model, batch)
     else:
@@ -117,6 +124,12 @@ def _extract_in_processes(
                 yield from waiting.popleft().result()
         while waiting:
             yield from waiting.popleft().result()
+    except BrokenProcessPool as error:
+        raise Refusal(
+            "A process that was parsing essays was stopped, most likely for lack of memory. "
+            "Close other programs, and try again.",
+            code="parser_stopped",
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

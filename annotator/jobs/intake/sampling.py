@@ -1,6 +1,5 @@
 """Parses the chosen essays: all of them, or a seeded sample with about as many noun phrases for each L1."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import repeat, tee
@@ -11,7 +10,6 @@ from annotator.jobs.intake import Intake
 from annotator.language.extraction import Extraction, extract
 from annotator.readers.records import EssayRecord
 
-MOST_PROCESSES = 8  # each holds its own copy of the model
 PHRASES_WORTH_PROCESSES = 15_000  # processes read far ahead, which a small sample would waste
 
 Row = tuple[int, str, str, int]  # the start of a Chosen
@@ -27,7 +25,7 @@ class Chosen(NamedTuple):
 
 def chosen_essays(intake: Intake, condition: str = "1") -> Iterator[Chosen]:
     rows = intake.spool.execute(f"SELECT n, state, l1, targets FROM essays WHERE {condition} ORDER BY n")
-    return _parsed(intake, rows, processes=_cores())
+    return _parsed(intake, rows, processes=None)
 
 
 def sampled_essays(intake: Intake, goal: int) -> Iterator[Chosen]:
@@ -36,7 +34,7 @@ def sampled_essays(intake: Intake, goal: int) -> Iterator[Chosen]:
     unfilled = {l1 for (l1,) in intake.spool.execute("SELECT DISTINCT l1 FROM essays")}
     order = "SELECT n, state, l1, targets FROM essays ORDER BY draw(?, id || digest), n"
     wanted = (row for row in intake.spool.execute(order, (intake.choices.seed,)) if row[2] in unfilled)
-    processes = _cores() if goal * len(unfilled) >= PHRASES_WORTH_PROCESSES else 1
+    processes = None if goal * len(unfilled) >= PHRASES_WORTH_PROCESSES else 1
     for chosen in _parsed(intake, wanted, processes):
         if chosen.l1 not in unfilled:
             continue
@@ -51,12 +49,7 @@ def sampled_essays(intake: Intake, goal: int) -> Iterator[Chosen]:
         intake.warn(l1 or "No L1", message)
 
 
-def _cores() -> int:
-    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(available or 1, MOST_PROCESSES)
-
-
-def _parsed(intake: Intake, rows: Iterable[Row], processes: int) -> Iterator[Chosen]:
+def _parsed(intake: Intake, rows: Iterable[Row], processes: int | None) -> Iterator[Chosen]:
     def with_record(row: Row) -> tuple[Row, EssayRecord | None]:
         return row, intake.essay(row[0]) if row[1] in ("new", "gains_text") else None
 
