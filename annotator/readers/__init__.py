@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from analysis.errors import Refusal
 from annotator.readers.corpus import Corpus, open_corpus, open_file
 from annotator.readers.reading import Reading
 from annotator.readers.records import EssayRecord, Problem
@@ -17,16 +16,6 @@ def read_essays(
 ) -> Iterator[EssayRecord]:
     """The essays of files, folders and zips, each with a text. Problems are reported after the last."""
     with open_corpus(paths, default_scheme()) as corpus:
-        essay = None
-        for _, reading in corpus.parts():
-            for essay in reading.essays():
-                if not essay.text.strip():
-                    raise Refusal(
-                        f"{essay.place}: the row has codes but no text. Give a table of essays.",
-                        code="no_text",
-                    )
-                yield corpus.described(essay)
-        if essay is None:
-            raise corpus.nothing_found()
+        yield from (essay for _, essay in corpus.essays())
         for problem in corpus.problems:
             on_problem(problem)

@@ -86,6 +86,20 @@ class Corpus:
                 yield reading.corpus or published or file.container or LOOSE_FILES, reading
         self._report_tables()
 
+    def essays(self) -> Iterator[tuple[str, EssayRecord]]:
+        """Each essay with its part's name, for those who need texts and no codes."""
+        essay = None
+        for part, reading in self.parts():
+            for essay in reading.essays():
+                if not essay.text.strip():
+                    raise Refusal(
+                        f"{essay.place}: the row has codes but no text. Give a table of essays.",
+                        code="no_text",
+                    )
+                yield part, self.described(essay)
+        if essay is None:
+            raise self.nothing_found()
+
     def described(self, essay: EssayRecord) -> EssayRecord:
         """With what the metadata tables say. One of essays may name the writer whom another describes."""
         for table in sorted(self._tables, key=lambda table: "essay_id" not in table.columns.values()):

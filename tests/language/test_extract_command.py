@@ -40,9 +40,27 @@ def test_the_essays_are_not_overwritten(essays):
     assert essays.read_bytes() == before
 
 
-def test_a_repeated_essay_id_is_refused_and_nothing_is_written(essays, tmp_path):
-    other = tmp_path / "other.csv"
-    other.write_bytes(essays.read_bytes())
-    result = run(essays, other, "-o", tmp_path / "nps.csv")
-    assert "other.csv" in result.output and "007" in result.output
-    assert not (tmp_path / "nps.csv").exists()
+def written(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return [(row["np_id"], row["source"]) for row in csv.DictReader(file)]
+
+
+def test_two_corpora_may_share_ids_but_one_corpus_may_not(essays, tmp_path):
+    other, output = tmp_path / "other.csv", tmp_path / "nps.csv"
+    other.write_text("essay_id,text\n007,I saw a dog.\n")
+    result = run(essays, other, "--source", "one", "-o", output)
+    assert "other.csv, row 2: essay 007 is also in essays.csv, row 2, with another text" in result.output
+    assert not output.exists()
+    assert run(essays, other, "-o", output).exit_code == 0
+    assert written(output) == [("essays/007#21", "essays"), ("other/007#8", "other")]
+
+
+def test_copies_empty_essays_and_other_languages_are_pointed_out(tmp_path):
+    first, copy, output = tmp_path / "a.csv", tmp_path / "b.csv", tmp_path / "nps.csv"
+    first.write_text("essay_id,text\n1,I saw a dog.\n2,I saw a dog.\n3,\n4,。犬を見た。\n", encoding="utf-8")
+    copy.write_text("essay_id,text\n1,I saw a dog.\n")
+    said = run(first, copy, "-o", output).output
+    for remark in ("3: essay 2 has the same text", "4: the text is empty", "5: essay 4 does not look like"):
+        assert f"a.csv, row {remark}" in said
+    assert "b.csv, row 2: essay 1 is also in a.csv, row 2" in said
+    assert [row for row in written(output) if row[0][0] != "4"] == [("1#8", ""), ("2#8", "")]

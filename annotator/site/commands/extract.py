@@ -1,4 +1,3 @@
-import os
 from collections.abc import Iterator
 from itertools import tee
 from pathlib import Path
@@ -7,7 +6,7 @@ import click
 
 ESSAY_COLUMNS = ("essay_id", "writer_id", "l1", "proficiency")
 PHRASE_COLUMNS = ("start", "end", "head_start", "head_end", "left", "phrase", "right")
-MOST_PROCESSES_BY_DEFAULT = 4  # each holds its own copy of the model
+TRAILING_COLUMNS = ("source", "is_reference", "topic", "lemma", "review")
 
 
 @click.command()
@@ -22,16 +21,17 @@ MOST_PROCESSES_BY_DEFAULT = 4  # each holds its own copy of the model
 @click.option(
     "--processes",
     type=click.IntRange(min=1),
-    default=lambda: min(os.cpu_count() or 1, MOST_PROCESSES_BY_DEFAULT),
-    help=f"How many essays to parse at once. Default: one per core, up to {MOST_PROCESSES_BY_DEFAULT}.",
+    help="How many essays to parse at once. Default: one per core, as far as memory allows.",
 )
-def command(files: tuple[Path, ...], output: Path, processes: int) -> None:
+@click.option("--source", default="", help="Take all the files for one corpus, of this name.")
+def command(files: tuple[Path, ...], output: Path, processes: int | None, source: str) -> None:
     """List the target noun phrases of essays, with parse fields and suggestions."""
     from analysis.errors import Refusal
     from analysis.spreadsheets import Sheet, write_table
     from annotator.language.context import in_context
     from annotator.language.extraction import extract
-    from annotator.readers import read_essays
+    from annotator.readers import open_corpus
+    from annotator.readers.distinct import DistinctEssays
     from annotator.scheme import default_scheme
 
     if output.exists() and any(output.samefile(file) for file in files):
@@ -39,37 +39,30 @@ def command(files: tuple[Path, ...], output: Path, processes: int) -> None:
     if not output.parent.is_dir():
         raise Refusal(f"The folder {output.parent} does not exist. Make it first.", code="no_folder")
     fields = default_scheme().fields
-    places: dict[str, str] = {}
     written = 0
 
-    def rows() -> Iterator[list[str | int]]:
+    def rows(distinct: DistinctEssays) -> Iterator[list[str | int]]:
         nonlocal written
-        essays, to_parse = tee(read_essays(files, lambda problem: click.echo(problem, err=True)))
+        essays, to_parse = tee(distinct)
         extractions = extract((essay.text for essay in to_parse), processes=processes)
         for extraction, essay in zip(extractions, essays, strict=True):
-            if essay.essay_id in places:
-                raise Refusal(
-                    f"{essay.place}: the essay id “{essay.essay_id}” is also in {places[essay.essay_id]}, so "
-                    "their noun phrases would share ids. Rename one, or extract the files one at a time.",
-                    code="repeated_essay_id",
-                )
-            places[essay.essay_id] = essay.place
             for found in extraction.candidates:
                 if found.is_target:
                     written += 1
                     levels = found.values | {field: level for field, (level, _) in found.suggestions.items()}
                     yield [
-                        f"{essay.essay_id}#{found.head_start}",
+                        f"{distinct.name_of(essay)}#{found.head_start}",
                         *(getattr(essay, column) for column in ESSAY_COLUMNS),
                         *(found.start, found.end, found.head_start, found.head_end),
                         *in_context(essay.text, found.start, found.end),
                         *(field.level_names[levels[field.id]] for field in fields),
-                        essay.topic,
-                        found.lemma,
-                        found.review,
+                        *(essay.source, "yes" if essay.is_reference else "no", essay.topic),
+                        *(found.lemma, found.review),
                     ]
 
     names = (field.name for field in fields)
-    columns = ["np_id", *ESSAY_COLUMNS, *PHRASE_COLUMNS, *names, "topic", "lemma", "review"]
-    write_table(output, Sheet("NPs", columns, rows()))
-    click.echo(f"Wrote {written:,} noun phrases from {len(places):,} essays to {output}.")
+    columns = ["np_id", *ESSAY_COLUMNS, *PHRASE_COLUMNS, *names, *TRAILING_COLUMNS]
+    with open_corpus(files, default_scheme()) as corpus:
+        distinct = DistinctEssays(corpus, lambda problem: click.echo(problem, err=True), source.strip())
+        write_table(output, Sheet("NPs", columns, rows(distinct)))
+    click.echo(f"Wrote {written:,} noun phrases from {len(distinct):,} essays to {output}.")
