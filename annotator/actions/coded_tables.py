@@ -77,8 +77,8 @@ class CodePlan:
         if rows := self._without_exported(rows):
             self._plan_codings(rows)
 
-    def __bool__(self) -> bool:
-        return bool(self.codings or self.decisions or self._new_phrases)
+    def __len__(self) -> int:
+        return len(self.codings) + len(self.decisions) + len(self._new_phrases)
 
     def _without_exported(self, rows: Rows) -> Rows:
         def is_exported(record: CodedRecord) -> bool:

@@ -1,11 +1,14 @@
 """From files to stored essays, phrases and codes.
 
 Everything is checked first. New essays are then stored out of sight, and what people can already see
-changes last, so a refused import stores nothing.
+changes in the last transaction, so a failed import stores nothing.
 """
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from annotator.actions.coded_tables import CodePlan
 from annotator.actions.imports import delete_uploads
@@ -20,6 +23,16 @@ from annotator.readers.choices import Choices
 
 ESSAYS_PER_TRANSACTION = 200
 PHRASES_PER_TRANSACTION = 2_000
+# Coders' saves wait for the last transaction, so it may take only a few seconds.
+CHANGES_AT_ONCE = 20_000
+CHANGES_PER_PLACED_PHRASE = 3  # giving a coded phrase its text takes as long as this many
+
+
+class Step(NamedTuple):
+    """A change to essays that people can already see."""
+
+    size: int
+    make: Callable[[], None]
 
 
 @dataclass
@@ -53,20 +66,21 @@ def run(attempt: Attempt) -> None:
     with input_files(job) as paths, open_intake(job.project, paths, choices, job) as intake:
         intake.read(attempt.progress)
         intake.check_new_rows()
-        # A first pass meets any refusal while nothing has changed yet.
-        changes_stored_essays = sum(map(bool, intake.code_plans("state = 'present'")))
+        if intake.spool.value("SELECT count(*) FROM rows") > CHANGES_AT_ONCE:
+            deque(intake.code_plans("state = 'present'"), maxlen=0)  # meets any refusal before the first step
         gaining_text = _stage_essays(attempt, intake, tally)
         _stage_codes(attempt, intake, tally)
-        _attach_texts(attempt, intake, gaining_text, tally)
-        states = "('present', 'gains_text')" if changes_stored_essays else "('gains_text')"
-        last = None
-        for plan in filter(None, intake.code_plans(f"state IN {states}")):
-            if last:
-                _apply(attempt, last, tally)
-            last = plan
+        steps: deque[Step] = deque()
+        size = 0
+        for step in _steps(attempt, intake, gaining_text, tally):
+            steps.append(step)
+            size += step.size
+            while size > CHANGES_AT_ONCE:
+                size -= steps[0].size
+                steps.popleft().make()
         with attempt.writing():
-            if last:
-                _apply(attempt, last, tally)
+            for step in steps:
+                step.make()
             attempt.finish(tally.describe(*publish_essays(job)), {"warnings": intake.problems()})
 
 
@@ -129,14 +143,26 @@ def _stage_codes(attempt: Attempt, intake: Intake, tally: Tally) -> None:
         attempt.progress(tally.codings, total, "Storing codes")
 
 
-def _attach_texts(attempt: Attempt, intake: Intake, numbers: list[int], tally: Tally) -> None:
-    for chosen in chosen_essays(intake, f"n IN ({', '.join(map(str, numbers))})") if numbers else ():
+def _steps(attempt: Attempt, intake: Intake, gaining_text: list[int], tally: Tally) -> Iterator[Step]:
+    def attach(number: int, arrival: Arrival) -> None:
         with attempt.writing():
-            essay = intake.spool.stored_essays([chosen.number]).get(chosen.number)
-            if essay and chosen.arrival and not essay.text_hash:
-                attach_text(essay, chosen.arrival, intake.project.scheme, by=attempt.job.created_by)
+            essay = intake.spool.stored_essays([number]).get(number)
+            if essay and not essay.text_hash:
+                attach_text(essay, arrival, intake.project.scheme, by=attempt.job.created_by)
                 tally.texts += 1
-        attempt.progress(tally.texts, len(numbers), "Placing the coded phrases in their texts")
+            for plan in intake.code_plans(f"n = {number}"):
+                _apply(attempt, plan, tally)
+
+    for plan in intake.code_plans("state = 'present'"):
+        if plan:
+            yield Step(len(plan), partial(_apply, attempt, plan, tally))
+        attempt.progress(0, 0, "Comparing the codes")
+    numbers = ", ".join(map(str, gaining_text))
+    for done, chosen in enumerate(chosen_essays(intake, f"n IN ({numbers})") if numbers else ()):
+        if chosen.arrival:
+            size = CHANGES_PER_PLACED_PHRASE * (chosen.targets + 1)
+            yield Step(size, partial(attach, chosen.number, chosen.arrival))
+        attempt.progress(done, len(gaining_text), "Placing the coded phrases in their texts")
 
 
 def _apply(attempt: Attempt, plan: CodePlan, tally: Tally) -> None:

@@ -1,5 +1,6 @@
 import pytest
 
+from analysis.errors import Refusal
 from analysis.spreadsheets import Sheet, write_table
 from annotator.jobs.import_preview import make_preview
 from annotator.models import Change, Coding, Essay, Phrase
@@ -182,3 +183,47 @@ def test_an_edit_that_changes_a_dependent_field_says_so(project, coded, tmp_path
     row = read_rows(exported(project, tmp_path / "a.csv").read_bytes())[0]
     job = import_files(project, write_rows(tmp_path / "a.csv", [row | {"case": "acc_p"}]))
     assert "a.csv, row 2: verb_type follows from another field, and is “none”." in job.result["warnings"]
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_one_coded_table_may_cover_two_corpora(project, tmp_path, together):
+    texts = {"learners": ("007", "I saw a dog."), "natives": ("n1", "We like the sea.")}
+    files = [
+        write_rows(tmp_path / f"{name}.csv", [{"essay_id": i, "text": t}]) for name, (i, t) in texts.items()
+    ]
+    rows = [
+        {"essay_id": i, "phrase": p, "animacy": "other"} for i, p in (("007", "a dog"), ("n1", "the sea"))
+    ]
+    if not together:
+        import_files(project, *files)
+    import_files(project, *files * together, write_rows(tmp_path / "c.csv", rows))
+    assert sorted(Coding.objects.values_list("phrase__essay__source", flat=True)) == ["learners", "natives"]
+    assert Essay.objects.count() == 2
+
+
+def many_essays(tmp_path, name, **cells):
+    rows = [{**ESSAY, "essay_id": n, "phrase": "a book", "animacy": "ling", **cells} for n in range(3)]
+    return write_rows(tmp_path / name, rows)
+
+
+@pytest.mark.parametrize("cells", [{"animacy": "other"}, {"text": TEXT}])
+def test_a_late_failure_leaves_stored_essays_as_they_were(project, tmp_path, monkeypatch, cells):
+    def fail(job):
+        raise Refusal("The disk is full.", code="disk_full")
+
+    import_files(project, many_essays(tmp_path, "c.csv"))
+    before = finals(project), Change.objects.count()
+    monkeypatch.setattr("annotator.jobs.intake.ROWS_PER_TRANSACTION", 1)
+    monkeypatch.setattr("annotator.jobs.importing.publish_essays", fail)
+    assert import_files(project, many_essays(tmp_path, "c.csv", **cells)).error == "The disk is full."
+    assert (finals(project), Change.objects.count()) == before
+
+
+def test_more_changes_than_one_transaction_holds_are_all_made(project, tmp_path, monkeypatch):
+    import_files(project, many_essays(tmp_path, "c.csv"))
+    monkeypatch.setattr("annotator.jobs.intake.ROWS_PER_TRANSACTION", 1)
+    monkeypatch.setattr("annotator.jobs.importing.CHANGES_AT_ONCE", 1)
+    assert import_files(project, many_essays(tmp_path, "c.csv", animacy="other")).message.startswith(
+        "Stored 3"
+    )
+    assert [animacy for *_, animacy in finals(project).values()] == ["other"] * 3

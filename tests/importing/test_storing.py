@@ -104,3 +104,15 @@ def test_a_sample_is_balanced_capped_previewed_and_repeatable(project, tmp_path)
     write_rows(path, rows[::-1])
     assert import_files(project, path, **choices).message.startswith("Nothing")
     assert import_files(project, path, **choices | {"seed": 4}).message.startswith("Added")
+
+
+def test_a_writer_in_two_files_is_one_person_under_one_corpus_name(project, tmp_path):
+    files = [
+        write_rows(
+            tmp_path / f"{n}.csv", [{"essay_id": n, "writer_id": "w", "l1": "Thai", "text": f"I saw {n}."}]
+        )
+        for n in ("spring", "autumn", "winter")
+    ]
+    assert import_files(project, *files[:2], source="spring").result["warnings"] == []
+    assert project.writers.count() == 1
+    assert "stands for two people" in import_files(project, files[2]).result["warnings"][0]

@@ -115,6 +115,8 @@ class Intake:
         self.repeats = identities.merge_repeats(spool, self.warn)
         identities.meet_project(spool, self.warn)
         identities.check_writers(spool)
+        if not self.choices.source:
+            identities.report_shared_writers(spool, self.warn)
         self.equal_texts = identities.report_equal_texts(spool, self.warn)
         if self.has_codes:
             identities.make_phrase_ids_unique(spool)

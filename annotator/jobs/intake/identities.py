@@ -105,6 +105,20 @@ def check_writers(spool: Spool) -> None:
         )
 
 
+def report_shared_writers(spool: Spool, warn: Warn) -> None:
+    """Two files of one corpus get two names unless a person says otherwise. Needs `check_writers`."""
+    for writer, first, last in spool.execute(
+        "SELECT writer, min(source), max(source) FROM writers "
+        "WHERE writer IN (SELECT writer FROM essays WHERE state = 'new' AND writer != id) "
+        "GROUP BY writer, l1 HAVING min(source) != max(source) AND max(n) > 0 LIMIT 1"
+    ):
+        warn(
+            f"Writer {writer}",
+            f"the corpora “{first}” and “{last}” both have this id, so it stands for two people. "
+            "If the files are one corpus, import them under one corpus name (--source).",
+        )
+
+
 def report_equal_texts(spool: Spool, warn: Warn) -> int:
     spool.execute("CREATE INDEX essays_by_text ON essays (digest)")
     spool.execute("CREATE INDEX stored_by_text ON stored (digest)")

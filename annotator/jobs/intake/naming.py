@@ -53,6 +53,12 @@ def name_corpora(spool: Spool, outcome: str) -> None:
         ranked = sorted(votes, key=lambda source: (votes[source], source == part), reverse=True)
         if ranked and votes[ranked[0]] > 0:
             source = ranked[0]
+            for met in (name for name in ranked if votes[name] > 0):  # as learners and natives in one sheet
+                spool.execute(
+                    "UPDATE essays SET source = ?1 WHERE source IS NULL AND part = ?2 AND id IN "
+                    "(SELECT id FROM stored WHERE source = ?1 UNION SELECT id FROM essays WHERE source = ?1)",
+                    (met, part),
+                )
         else:
             names = (part if number == 1 else f"{part} ({number})" for number in count(1))
             source = next(name for name in names if name not in votes)
