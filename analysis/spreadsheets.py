@@ -8,8 +8,8 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import dataclass, field, replace
+from itertools import chain, count, islice
 from numbers import Integral, Real
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
@@ -30,6 +30,16 @@ COLUMN_WIDTH = 16.0
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _READY = frozenset((str, int, type(None)))  # the types that need no converting
 _SUSPECT_STARTS = frozenset((*FORMULA_STARTS, "'"))
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
+
+
+class _Numeral(str):
+    pass
+
+
+def maybe_number(cell: str | None) -> str | None:
+    """For text that may spell a measurement: a negative one is written to CSV without an apostrophe."""
+    return _Numeral(cell) if cell and cell[0] == "-" and _NEGATIVE_NUMBER.fullmatch(cell) else cell
 
 
 @dataclass(frozen=True)
@@ -54,9 +64,11 @@ def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell.lstrip("'").startswith(FORMULA_STARTS) else cell
 
 
-def write_csv(file: Destination, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+def write_csv(
+    file: Destination, columns: Sequence[str], rows: Iterable[Iterable[Any]], separator: str = ","
+) -> None:
     with _opened(file) as stream:
-        writer = csv.writer(codecs.getwriter("utf-8")(stream))
+        writer = csv.writer(codecs.getwriter("utf-8")(stream), delimiter=separator)
         writer.writerow(map(_csv_cell, columns))
         writer.writerows(
             [
@@ -68,11 +80,20 @@ def write_csv(file: Destination, columns: Sequence[str], rows: Iterable[Iterable
 
 
 def write_xlsx(file: Destination, sheets: Iterable[Sheet]) -> None:
-    from rustpy_xlsxwriter import write_worksheets
+    from rustpy_xlsxwriter import Format, write_worksheets
 
     named: dict[str, Sheet] = {}
     for sheet in sheets:
         named[_sheet_name(sheet.name, taken=list(named))] = sheet
+    # In a cell formatted as text, “=1” and “007” stay text even when somebody edits it. Only the first sheet
+    # is looked into, since a later one may describe it.
+    formats: dict[str, Any] = {}
+    for name, sheet in list(named.items())[:1]:
+        rows = iter(sheet.rows)
+        opening = [list(row) for row in islice(rows, 1)]
+        named[name] = replace(sheet, rows=chain(opening, rows))
+        as_text = Format().set_num_format_index(49)  # Excel’s built-in “Text”
+        formats[name] = [as_text if isinstance(cell, str) else None for cell in chain(*opening)]
     with tempfile.TemporaryDirectory(prefix="npcoder-") as folder:
         draft = Path(folder, "draft.xlsx")  # given a stream, the library builds the whole file in memory
         with _excel_limits():
@@ -80,6 +101,7 @@ def write_xlsx(file: Destination, sheets: Iterable[Sheet]) -> None:
                 [(name, _records(sheet)) for name, sheet in named.items()],
                 str(draft),
                 bold_headers=True,
+                column_formats=formats,
                 freeze_panes={"general": {"row": 1}},
                 column_width=dict.fromkeys(named, COLUMN_WIDTH),
                 column_widths={name: dict(sheet.widths) for name, sheet in named.items()},
@@ -89,11 +111,14 @@ def write_xlsx(file: Destination, sheets: Iterable[Sheet]) -> None:
 
 
 def write_table(path: Path, sheet: Sheet, *more: Sheet) -> None:
-    """Write a workbook if the name ends in .xlsx, else the first sheet as CSV."""
-    if path.suffix.lower() == ".xlsx":
+    """Write a workbook if the name ends in .xlsx, else the first sheet as CSV or TSV."""
+    suffix = path.suffix.lower()
+    if suffix in (".xls", ".ods"):
+        raise Refusal(f"{path.name}: end the name in .xlsx, .csv or .tsv.", code="unknown_format")
+    if suffix == ".xlsx":
         write_xlsx(path, [sheet, *more])
     else:
-        write_csv(path, sheet.columns, sheet.rows)
+        write_csv(path, sheet.columns, sheet.rows, "\t" if suffix == ".tsv" else ",")
 
 
 def write_frame(file: Destination, frame: "pd.DataFrame") -> None:
@@ -135,7 +160,7 @@ def _plain(value: Any) -> str | int | float | None:
 
 def _csv_cell(value: Any) -> str | int | float | None:
     plain = _plain(value)
-    return escape(plain) if isinstance(plain, str) else plain
+    return escape(plain) if isinstance(plain, str) and not isinstance(value, _Numeral) else plain
 
 
 def _xlsx_cell(value: Any) -> str | int | float | None:

@@ -14,7 +14,15 @@ from lxml import etree
 from python_calamine import CalamineWorkbook
 
 from analysis.errors import Refusal
-from analysis.spreadsheets import FORMULA_STARTS, Sheet, unescape, write_csv, write_frame, write_xlsx
+from analysis.spreadsheets import (
+    FORMULA_STARTS,
+    Sheet,
+    maybe_number,
+    unescape,
+    write_csv,
+    write_frame,
+    write_xlsx,
+)
 
 AWKWARD = ["=1+1", "'=1", "''-", "'tis", "'", "\t@", "\r\n", " a ", "_x000B_", "\x0b", '<&">', "😀", "007"]
 texts = st.lists(st.sampled_from(AWKWARD) | st.text(min_size=1), min_size=1, max_size=3).map("".join)
@@ -119,3 +127,24 @@ def test_a_column_may_change_its_type_from_row_to_row():
     assert [row[0] for row in xlsx_rows(["a", "b"], [[cell, 0] for cell in cells])[1:]] == [
         *(1, 2.5, "3", "", 2**40, "x")
     ]
+
+
+def test_a_negative_measurement_reads_as_a_number():
+    cells = [maybe_number(cell) for cell in ("-0.50", "-1+2", None)]
+    assert csv_rows("abc", [cells])[1] == ["-0.50", "'-1+2", ""]
+    assert xlsx_rows("abc", [cells])[1] == ["-0.50", "-1+2", ""]
+
+
+def test_only_columns_of_text_are_formatted_as_text():
+    archive = ZipFile(workbook(Sheet("Codes", ["id", "n"], [["007", 1], ["=1+1", 2]])))
+    styles = etree.fromstring(archive.read("xl/styles.xml")).find("{*}cellXfs")
+    cells = etree.fromstring(archive.read("xl/worksheets/sheet1.xml")).findall("{*}sheetData/{*}row")[2]
+    assert [styles[int(cell.get("s", 0))].get("numFmtId") for cell in cells] == ["49", "0"]
+
+
+def test_a_file_is_never_written_under_another_formats_name(tmp_path):
+    frame = pd.DataFrame({"a": ["x"], "b": [2]})
+    write_frame(tmp_path / "out.tsv", frame)
+    assert (tmp_path / "out.tsv").read_bytes() == b"a\tb\r\nx\t2\r\n"
+    with pytest.raises(Refusal, match="end the name in"):
+        write_frame(tmp_path / "out.ods", frame)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from django.db.models import QuerySet
 
+from analysis.spreadsheets import maybe_number
 from annotator.language.context import in_context
 from annotator.models import Coding, Essay, Project, Purpose
 from annotator.models.decisions import Decision
@@ -126,7 +127,7 @@ class PhraseTable:
             *(code.start, code.end, phrase.head_start, phrase.head_end, *context),
             *map(_LOOK_UP, self._names, map(values.get, self._field_ids)),
             *(status, essay.source, "yes" if writer.is_reference else "no", essay.topic, row_check(values)),
-            *map(essay.metadata.get, self._metadata_keys),
+            *map(maybe_number, map(essay.metadata.get, self._metadata_keys)),
         ]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from analysis.spreadsheets import Sheet
+from analysis.spreadsheets import Sheet, maybe_number
 from annotator.models import Dataset
 from annotator.queries.phrase_table import (
     LEADING_COLUMNS,
@@ -13,6 +13,7 @@ from annotator.queries.phrase_table import (
     TRAILING_COLUMNS,
     PhraseTable,
     fine_column,
+    own_columns,
 )
 from annotator.scheme import Field, Scheme
 
@@ -65,10 +66,12 @@ def frozen_sheets(dataset: Dataset) -> list[Sheet]:
     rows = dataset.read_rows()
     columns = next(rows)
     offsets = [columns.index(column) for column in OFFSET_COLUMNS]
+    metadata = len(own_columns(dataset.scheme))
 
     def with_numbers(row: list[Any]) -> list[Any]:
         for position in offsets:
             row[position] = int(row[position]) if row[position] else None
+        row[metadata:] = map(maybe_number, row[metadata:])
         return row
 
     about = [
