@@ -110,7 +110,9 @@ def _is_table(opening: str, known: Set[str]) -> bool:
         cells = [cell for cell in re.split(r"[\t,;|]", line) if cell.strip()]
         if cells and max(map(len, cells)) <= 60:
             named = len(known & set(map(fold, cells)))
-            is_sentence = ", " in line and (2 * named <= len(cells) or line.rstrip()[-1] in ".?!")
+            is_sentence = ", " in line and (
+                2 * named <= len(cells) or line.rstrip()[-1] in ".?!" or " and " in cells[-1]
+            )
             if named >= 2 and not is_sentence:
                 return True
     return False

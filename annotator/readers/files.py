@@ -20,7 +20,7 @@ READABLE_SUFFIXES = {
     *(".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson", ".xml", ".m2", ".zip"),
 }
 _LEFT_BY_SYSTEMS = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
-_ABOUT_THE_CORPUS = re.compile(r"(read[ _-]?me|licen[cs]e|copying|changelog)\b", re.IGNORECASE)
+_ABOUT_THE_CORPUS = re.compile(r"read[ _-]?me\b|(licen[cs]e|copying|changelog)(\.\w+)?$", re.IGNORECASE)
 _ICNALE_TEXT = re.compile(r"W(EP?)?_[A-Z]{3}_.*\.txt")
 
 

@@ -362,3 +362,16 @@ def test_any_damage_gives_essays_or_a_refusal(tmp_path_factory, sample, data):
             and "\0" not in repr(essay) + essay.text
         )
         assert all(0 <= mark.start <= mark.end <= len(essay.text) for mark in essay.corrections)
+
+
+def test_an_essay_is_not_mistaken_for_a_licence_or_a_table(tmp_path):
+    (tmp_path / "Copying homework.txt").write_text("It is bad.")
+    (tmp_path / "LICENSE.txt").write_text("Not an essay.")
+    (tmp_path / "titled.txt").write_text("Language, writing, and text\n\nI like all three.")
+    assert [essay.essay_id for essay in read_essays([tmp_path])] == ["Copying homework", "titled"]
+
+
+def test_a_marked_ending_stays_on_its_word(tmp_path):
+    (tmp_path / "ef.xml").write_text(efcamdat(f"I need advice{change('s', '', 'SI')} now."))
+    [essay] = read_essays([tmp_path / "ef.xml"])
+    assert (essay.text, essay.text_corrected) == ("I need advices now.", "I need advice now.")

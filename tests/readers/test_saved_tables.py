@@ -218,3 +218,16 @@ def test_a_frame_holds_what_reading_row_by_row_gives(tmp_path_factory, pieces):
             read_table(path)
     else:
         assert read_table(path).T.to_dict("list") == expected
+
+
+def test_a_repeated_header_is_no_row(tmp_path):
+    path = tmp_path / "joined.csv"
+    path.write_text(delimited([HEADER, ROWS[0], HEADER, ROWS[1]]), encoding="utf-8", newline="")
+    assert [essay.essay_id for essay in read_essays([path])] == ["007", "008"]
+    assert list(read_table(path)["essay_id"]) == ["007", "008"]
+
+
+def test_a_json_array_is_named_as_the_cause(tmp_path):
+    (tmp_path / "essays.json").write_text('[\n {"text": "A dog."}\n]')
+    with pytest.raises(Refusal, match="is not JSON Lines"):
+        list(read_essays([tmp_path / "essays.json"]))

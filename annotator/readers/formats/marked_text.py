@@ -59,7 +59,7 @@ class MarkedText:
 
     def change(self, written: str, replacement: str, kind: str = "", remark: str = "") -> None:
         written, replacement = tidy(written), tidy(replacement)
-        start = self._written.add(written)
+        start = self._written.add(written, joined=written in _ENDINGS)
         self._corrected.add(replacement, joined=not written and replacement in _ENDINGS)
         self._corrections.append(Correction(start, self._written.length, replacement.strip(), kind, remark))
 

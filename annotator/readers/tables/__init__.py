@@ -1,5 +1,6 @@
 """Tables as people save them, read as rows of text."""
 
+import re
 from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,7 +39,7 @@ def open_table(path: Path, known: Set[str]) -> Table:
             f"{path.name} is a Git LFS pointer, not the data. Fetch the real file with “git lfs pull”.",
             code="lfs_pointer",
         )
-    if opening.startswith("{"):
+    if re.match(r"\{|\[\s*\{", opening):
         return open_json_lines(path, encoding)
     return open_delimited(path, encoding, known)
 

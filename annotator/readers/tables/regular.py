@@ -37,5 +37,7 @@ def regular_frame(path: Path, encoding: str, separator: str, header: Header) -> 
         odd = {cell for cell in set(cells) if cell != cell.strip() or cell[:1] == "'"}
         if odd:
             frame[column] = pd.array([unescape(c).strip() if c in odd else c for c in cells], dtype="str")
+    if (frame[0] == header.cells[0].strip()).any():  # perhaps the header again
+        return None
     unnamed = frame[frame[0] == ""]
     return None if (unnamed == "").all(axis="columns").any() else frame

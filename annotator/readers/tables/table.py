@@ -63,7 +63,7 @@ class Table:
         self.file_name = file_name
         self.format = format_name
         self.header_place = self.place(header.number) if header.number else file_name
-        self._header_number = header.number
+        self._header_number, self._header_cells = header.number, header.cells
         self._read_rows = read_rows
         # All rows at once, or None unless every row is whole and filled.
         self.read_regular: Callable[[], DataFrame | None] = lambda: None
@@ -105,6 +105,8 @@ class Table:
         unreported = set(unnamed)
         row = None
         for row in dropwhile(lambda row: row[0] <= self._header_number, self._read_rows()):
+            if row[1] == self._header_cells and width > 1:  # as where two tables were pasted together
+                continue
             if len(row[1]) == width and not unnamed:
                 yield row
                 continue
