@@ -65,6 +65,7 @@ class Change(models.Model):
     origin = models.CharField(max_length=20, choices=Origin)
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # empty: the command line
     at = models.DateTimeField(default=timezone.now)  # when it was decided, however long the save waited
+    stored_at = models.DateTimeField(default=timezone.now)  # unlike `at`, it rests on nobody's word
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["coding", "revision"], name="one_change_per_revision")]

@@ -16,7 +16,7 @@ from tests.support.answers import (
     group_animals,
     merge,
 )
-from tests.support.study import add_essay, targets
+from tests.support.study import add_essay, code, targets
 
 FIRST, SECOND = ["human", "human", "other", "other"], ["human", "non_human", "other", "other"]
 
@@ -178,3 +178,9 @@ def test_the_pages_open_before_and_after_there_is_overlap(essay, lead, coder, pa
     assert lead.get(url).status_code == 200
     answer(lead, targets(essay)[0])
     assert (lead.get(url).status_code, coder.get(url).status_code) == (200, 403)
+
+
+def test_a_save_that_claims_to_have_waited_since_before_adjudicating_is_not_blind(lead, coded):
+    disputes(lead, coded[1].essay)
+    assert code(lead, coded[1], animacy="human", body={"waited": 3600}).status_code == 200
+    assert animacy(lead) == (4, 75)

@@ -27,7 +27,7 @@ def blind_states(scheme: Scheme, codings: QuerySet[Coding], essays: Iterable[int
     if not shown:
         return {}
     first = Disclosure.objects.filter(user=OuterRef("coder"), essay=OuterRef("phrase__essay")).order_by("at")
-    later = Change.objects.filter(coding=OuterRef("pk"), at__gt=OuterRef("first_shown"))
+    later = Change.objects.filter(coding=OuterRef("pk"), stored_at__gt=OuterRef("first_shown"))
     late = list(
         codings.filter(coder__in={user for user, _ in shown})
         .annotate(first_shown=Subquery(first.values("at")[:1]))
@@ -53,7 +53,7 @@ def _histories(
     own: dict[int, History] = defaultdict(list)
     visible: dict[int, dict[int | None, History]] = defaultdict(lambda: defaultdict(list))
     changes = Change.objects.filter(coding__phrase__in=phrases).order_by("revision")
-    columns = ("coding", "coding__phrase", "coding__coder", "coding__purpose", "at", "state")
+    columns = ("coding", "coding__phrase", "coding__coder", "coding__purpose", "stored_at", "state")
     for coding, phrase, coder, purpose, at, state in changes.values_list(*columns):
         state["values"] = scheme.current_values(state["values"])
         own[coding].append((at, state))

@@ -113,7 +113,9 @@ class Tables:
     def over_time(self) -> pd.DataFrame:
         """The same figures for runs of essays, in the order in which their last coder began them."""
         firsts = Change.objects.filter(coding__in=self.codes.codings, revision=1)
-        begun = firsts.values_list("coding__phrase__essay", f"coding__{self.codes.rater}").annotate(Min("at"))
+        begun = firsts.values_list("coding__phrase__essay", f"coding__{self.codes.rater}").annotate(
+            Min("stored_at")
+        )
         held = self.codes.held
         compared = set(held.essay_id[held.duplicated("np_id")])
         times = {essay: at for essay, _, at in sorted(begun, key=lambda row: row[2]) if essay in compared}
