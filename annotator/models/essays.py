@@ -1,7 +1,22 @@
+from typing import Any
+
 from django.db import models
 
 from annotator.models.jobs import Job
 from annotator.models.projects import Project
+
+# Essays are imported corpus by corpus, so the order of their keys would give their L1s away. The multiplier
+# is odd, so no two of the first 2**25 keys meet, and near the golden ratio of that, so neighbours end far apart.
+_MULTIPLIER, _MASK = 20_737_779, 2**25 - 1
+# Without parameters, or SQLite would not see that an index holds it.
+SHUFFLED_KEY = models.Func(
+    "id", template=f"((%(expressions)s * {_MULTIPLIER}) & {_MASK})", output_field=models.BigIntegerField()
+)
+
+
+def shuffled_key(key: Any) -> Any:
+    """SHUFFLED_KEY for an essay's key, or for an array of them."""
+    return key * _MULTIPLIER & _MASK
 
 
 class Writer(models.Model):
@@ -39,6 +54,7 @@ class Essay(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "source", "given_id"], name="one_essay")]
+        indexes = [models.Index("project", SHUFFLED_KEY, name="essays_in_coding_order")]
 
     def __str__(self) -> str:
         return self.given_id

@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotator.models import Coding, Essay, Project, Purpose
 from annotator.models.decisions import Decision
+from annotator.models.essays import shuffled_key
 from annotator.queries import hiding
 from annotator.queries.blindness import withheld_ids
 from annotator.queries.final_codes import BOUNDARIES, TARGET, FinalCode, final_codes
@@ -57,6 +58,8 @@ def queue(seat: Seat, viewer: Seat) -> Queue:
                 entry.decided += 1
         if entry.open or entry.decided:
             found.essays.append(entry)
+    if not hiding.sees_writers(viewer):
+        found.essays.sort(key=lambda essay: shuffled_key(essay.id))
     return found
 
 

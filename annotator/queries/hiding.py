@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from annotator.language.masking import SLOT, MaskedText, ShownText
 from annotator.models import Essay, Phrase, Role
+from annotator.models.essays import shuffled_key
 from annotator.queries.seats import Seat
 
 T = TypeVar("T")
 
 _LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 _TITLE_LENGTH = 5
-_SCRAMBLER = 20_737_779  # odd, so no two of the first 32**5 essays share a title
 
 
 def sees_writers(seat: Seat) -> bool:
@@ -35,8 +35,7 @@ def essay_title(seat: Seat, essay: Essay) -> str:
 
 
 def opaque_title(essay_id: int) -> str:
-    """Essays are stored corpus by corpus, so neighbours must not look alike."""
-    number = essay_id * _SCRAMBLER
+    number = shuffled_key(essay_id)
     return "Essay " + "".join(_LETTERS[number >> 5 * place & 31] for place in range(_TITLE_LENGTH))
 
 

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 
 from annotator.models import Coding, Essay, Phrase, Project, Purpose, Role
 from annotator.models.assignments import Assignment
+from annotator.models.essays import SHUFFLED_KEY, shuffled_key
 from annotator.queries.prepared import prepared
 from annotator.queries.seats import Seat
 
@@ -70,7 +71,7 @@ def _phrases_coded_by(seat: Seat, **conditions: Any) -> QuerySet[Phrase]:
 
 
 def essays_to_code(seat: Seat) -> QuerySet[Essay]:
-    """The only essays that this person may open and code.
+    """The only essays that this person may open and code, in an order that mixes the L1s.
 
     Until something is assigned, everyone may code everything. After that, what is nobody's is the leads'.
     """
@@ -78,7 +79,8 @@ def essays_to_code(seat: Seat) -> QuerySet[Essay]:
     # A newcomer's study codes would unsettle an answer key.
     no_key = Q(is_answer_key=False) | Exists(_phrases_coded_by(seat, purpose=Purpose.STUDY))
     own = Exists(_assigned(coder=seat.user))
-    return codable_essays(seat.project).filter(own | (~Exists(others) & no_key)).order_by("pk")
+    essays = codable_essays(seat.project).filter(own | (~Exists(others) & no_key))
+    return essays.alias(place=SHUFFLED_KEY).order_by("place")
 
 
 def essay_to_code(seat: Seat, key: int) -> Essay | None:
@@ -108,9 +110,9 @@ def next_essay(seat: Seat, *, after: int = 0) -> Essay | None:
     own = _assigned(coder=seat.user)
     for group in (Exists(own.filter(purpose=Purpose.PRACTICE)), Exists(own), ~Exists(own)):
         unfinished = with_own_progress(essays.filter(group), seat).filter(target_count__gt=F("coded"))
-        essay = unfinished.filter(pk__gt=after).first()
+        essay = unfinished.filter(place__gt=shuffled_key(after)).first()
         if essay is None and after:
-            essay = unfinished.filter(pk__lte=after).first()
+            essay = unfinished.filter(place__lte=shuffled_key(after)).first()
         if essay is not None:
             return essay
     return None

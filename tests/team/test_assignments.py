@@ -8,7 +8,7 @@ from annotator.errors import Conflict
 from annotator.models import Purpose
 from annotator.models.assignments import Assignment
 from annotator.queries.plans import Plan
-from annotator.queries.workload import Sitting, next_essay, sitting_for, with_own_progress
+from annotator.queries.workload import Sitting, essays_to_code, next_essay, sitting_for, with_own_progress
 from tests.support.cast import person
 from tests.support.study import code, read_rows, targets
 from tests.team.work import TEAM, answer, change, essay_of, finish, holders, open_to, preview, seat_of
@@ -209,8 +209,8 @@ def test_a_solo_researcher_recodes_a_sample_from_scratch(essays, lead):
     for essay in essays[:4]:
         finish(lead, essay)
     change(lead, "recode", coder=lead, amount=50, unit="percent")
-    again = [essay for essay in essays if holders(essay, Purpose.RECODE)]
     seat = seat_of(lead)
+    again = [essay for essay in essays_to_code(seat) if holders(essay, Purpose.RECODE)]
     assert {essay.writer.l1 for essay in again} == {"Japanese", "Chinese"}
     assert open_to(lead) == essays
     assert sitting_for(seat, again[0]) == Sitting(Purpose.RECODE, starts_empty=True)
@@ -234,7 +234,7 @@ def test_a_recoder_is_sent_neither_their_first_pass_nor_a_suggestion(essay, lead
 def test_the_save_path_takes_few_queries(essays, lead, pair, django_assert_max_num_queries):
     change(lead, "deal", coders=pair)
     seat = seat_of(pair[0])
-    own = open_to(pair[0])
+    own = list(essays_to_code(seat))
     with django_assert_max_num_queries(2):
         sitting_for(seat, own[0])
     with django_assert_max_num_queries(1):

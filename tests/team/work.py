@@ -57,4 +57,4 @@ def holders(essay, purpose=Purpose.STUDY):
 
 
 def open_to(client):
-    return list(essays_to_code(seat_of(client)))
+    return list(essays_to_code(seat_of(client)).order_by("pk"))

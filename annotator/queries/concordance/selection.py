@@ -10,6 +10,7 @@ from django.db.models import Q
 from annotator.models import Essay, Phrase, Purpose
 from annotator.models.assignments import Assignment
 from annotator.models.detections import Detection
+from annotator.models.essays import shuffled_key
 from annotator.queries.blindness import withheld_essays
 from annotator.queries.concordance.index import DISPUTED, Index
 from annotator.queries.concordance.query import ESSAY_COLUMNS, METADATA, Query, is_essay_column, parameter_for
@@ -81,6 +82,9 @@ class Selection:
     def ordered(self) -> np.ndarray:
         """Lines that tie stay in the order of the text."""
         rows, query = self.matching, self.query
+        if not self.view.sees_writers:
+            places = self.index.per_line(shuffled_key(self.index.essays["pk"]))
+            rows = rows[np.argsort(places[rows], kind="stable")]
         if query.sort == "essay":
             return rows[::-1] if query.descending else rows
         key = self._sort_key(rows)
