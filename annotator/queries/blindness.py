@@ -24,7 +24,7 @@ def withheld_essays(seat: Seat) -> QuerySet[Essay]:
         essays = essays.filter(Q(Exists(own)) | Q(in_hand, in_reliability_sample=True))
     # To someone who recodes, their own first pass is as telling as another's answer.
     telling = essays.filter(Q(Exists(own.filter(purpose=Purpose.RECODE))) | has_others_answers(seat))
-    return with_own_progress(telling, seat).filter(Q(coded__lt=F("target_count")))
+    return with_own_progress(telling, seat).filter(coded__lt=F("due"))
 
 
 def withheld_ids(seat: Seat) -> set[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from annotator.models import Coding, Project, Purpose
 from annotator.models.assignments import Assignment
@@ -29,6 +29,9 @@ class Entry:
     recoding: set[int] = field(default_factory=set)
     recoded: dict[int, int] = field(default_factory=dict)
     practised: dict[int, int] = field(default_factory=dict)
+    repaired: dict[tuple[int, str], int] = field(
+        default_factory=dict
+    )  # added or restored, by person and purpose
     has_seen_answers: set[int] = field(default_factory=set)
 
     @property
@@ -49,7 +52,7 @@ class Entry:
 
     @property
     def furthest(self) -> int:
-        return min(self.targets, max(self.done.values(), default=0))
+        return self.targets - min([self.targets, *map(self.left_for, self.done)])
 
     @property
     def finishers(self) -> set[int]:
@@ -60,8 +63,11 @@ class Entry:
         """Nobody has it, and nobody has finished it."""
         return self.is_assignable and not self.assigned and not self.finishers
 
+    def due_from(self, person: int, purpose: str = Purpose.STUDY) -> int:
+        return self.targets + self.repaired.get((person, purpose), 0)
+
     def left_for(self, person: int) -> int:
-        return max(0, self.targets - self.done.get(person, 0))
+        return max(0, self.due_from(person) - self.done.get(person, 0))
 
     def may_go_to(self, person: int, *, blind: bool) -> bool:
         """Never to someone who has practised on it, nor for blind coding after seeing others' answers."""
@@ -82,13 +88,15 @@ def ledger(project: Project, essays: Collection[int] | None = None) -> list[Entr
         if entry := entries.get(essay):
             people = {"study": entry.assigned, "practice": entry.practising, "recode": entry.recoding}
             people[purpose].add(coder)
-    finished = Coding.objects.filter(phrase__essay__in=chosen, phrase__is_target=True, done=True)
-    for essay, coder, purpose, count in finished.values_list("phrase__essay", "coder", "purpose").annotate(
-        Count("pk")
-    ):
+    due = Coding.objects.filter(Q(phrase__is_target=True) | Q(is_target=True), phrase__essay__in=chosen)
+    counted = due.values_list("phrase__essay", "coder", "purpose").annotate(
+        finished=Count("pk", filter=Q(done=True)), repaired=Count("pk", filter=Q(phrase__is_target=False))
+    )
+    for essay, coder, purpose, finished, repaired in counted:
         if entry := entries.get(essay):
             counts = {Purpose.STUDY: entry.done, Purpose.PRACTICE: entry.practised}
-            counts.get(Purpose(purpose), entry.recoded)[coder] = count
+            counts.get(Purpose(purpose), entry.recoded)[coder] = finished
+            entry.repaired[coder, purpose] = repaired
     for essay, user in Disclosure.objects.filter(essay__in=chosen).values_list("essay", "user").distinct():
         if entry := entries.get(essay):
             entry.has_seen_answers.add(user)

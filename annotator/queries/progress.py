@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from django.contrib.auth.models import User
 
+from annotator.models import Purpose
 from annotator.queries.ledger import Entry
 from annotator.queries.pace import Pace, pace_of
 from annotator.queries.seats import Seat, display_name, team_of
@@ -51,16 +52,16 @@ def people(seat: Seat, entries: Sequence[Entry]) -> list[Person]:
             done = entry.done.get(coder, 0)
             # What is left of an essay that was passed on is no longer this person's.
             if coder in entry.assigned or is_open or not entry.left_for(coder):
-                found[coder].study.add(entry.targets, done)
+                found[coder].study.add(entry.due_from(coder), done)
                 if entry.in_sample:
-                    found[coder].sample.add(entry.targets, done)
+                    found[coder].sample.add(entry.due_from(coder), done)
             else:
                 found[coder].study.targets += done
                 found[coder].study.coded += done
         for coder in entry.recoding:
-            found[coder].recode.add(entry.targets, entry.recoded.get(coder, 0))
+            found[coder].recode.add(entry.due_from(coder, Purpose.RECODE), entry.recoded.get(coder, 0))
         for coder in entry.practising:
-            found[coder].practice.add(entry.targets, entry.practised.get(coder, 0))
+            found[coder].practice.add(entry.due_from(coder, Purpose.PRACTICE), entry.practised.get(coder, 0))
     team = list(team_of(seat))
     others = User.objects.filter(pk__in=found.keys() - {user.pk for user in team}).order_by("pk")
     standings = [(user, "") for user in team] + [(user, _standing(user)) for user in others]

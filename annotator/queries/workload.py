@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from annotator.models import Coding, Essay, Phrase, Project, Purpose, Role
 from annotator.models.assignments import Assignment
@@ -64,10 +65,10 @@ def _assigned(**conditions: Any) -> QuerySet[Assignment]:
     return Assignment.objects.filter(essay=OuterRef("pk"), **conditions)
 
 
-def _phrases_coded_by(seat: Seat, **conditions: Any) -> QuerySet[Phrase]:
+def _phrases_coded_by(seat: Seat, coding: Q, **phrase: Any) -> QuerySet[Phrase]:
     # Nested, so that the database goes from the essay's phrases and never through all of a coder's work.
-    own = Coding.objects.filter(phrase=OuterRef("pk"), coder=seat.user, **conditions)
-    return Phrase.objects.filter(Exists(own), essay=OuterRef("pk"))
+    own = Coding.objects.filter(coding, phrase=OuterRef("pk"), coder=seat.user)
+    return Phrase.objects.filter(essay=OuterRef("pk"), **phrase).filter(Exists(own))
 
 
 def essays_to_code(seat: Seat) -> QuerySet[Essay]:
@@ -77,7 +78,7 @@ def essays_to_code(seat: Seat) -> QuerySet[Essay]:
     """
     others = _assigned(purpose=Purpose.STUDY) if seat.is_lead else study_assignments(seat.project)
     # A newcomer's study codes would unsettle an answer key.
-    no_key = Q(is_answer_key=False) | Exists(_phrases_coded_by(seat, purpose=Purpose.STUDY))
+    no_key = Q(is_answer_key=False) | Exists(_phrases_coded_by(seat, Q(purpose=Purpose.STUDY)))
     own = Exists(_assigned(coder=seat.user))
     essays = codable_essays(seat.project).filter(own | (~Exists(others) & no_key))
     return essays.alias(place=SHUFFLED_KEY).order_by("place")
@@ -94,14 +95,22 @@ def _essay_to_code(project: int, user: int, key: int, *, role: Role) -> QuerySet
 
 
 def with_own_progress(essays: QuerySet[Essay], seat: Seat) -> QuerySet[Any]:
-    """Adds `purpose`, that of this person's sitting, and `coded`, the targets that they finished in it."""
+    """Adds `purpose`, that of this person's sitting, with the phrases that are `due` in it and `coded`.
+
+    Due are the parser's targets, and what the person has added or restored.
+    """
     special = _assigned(coder=seat.user).exclude(purpose=Purpose.STUDY).values("purpose")[:1]
-    finished = _phrases_coded_by(seat, purpose=OuterRef(OuterRef("purpose")), done=True).filter(
-        is_target=True
+    sitting = Q(purpose=OuterRef(OuterRef("purpose")))
+    finished = _phrases_coded_by(
+        seat, sitting & Q(done=True) & (Q(is_target=True) | Exact(OuterRef("is_target"), True))
     )
-    count = finished.values("essay").annotate(count=Count("pk")).values("count")
+    repaired = _phrases_coded_by(seat, sitting & Q(is_target=True), is_target=False)
     with_purpose = essays.annotate(purpose=Coalesce(Subquery(special), Value(Purpose.STUDY.value)))
-    return with_purpose.annotate(coded=Coalesce(Subquery(count), 0))
+    return with_purpose.annotate(coded=_counted(finished), due=F("target_count") + _counted(repaired))
+
+
+def _counted(phrases: QuerySet[Phrase]) -> Coalesce:
+    return Coalesce(Subquery(phrases.values("essay").annotate(count=Count("pk")).values("count")), 0)
 
 
 def next_essay(seat: Seat, *, after: int = 0) -> Essay | None:
@@ -109,7 +118,7 @@ def next_essay(seat: Seat, *, after: int = 0) -> Essay | None:
     essays = essays_to_code(seat)
     own = _assigned(coder=seat.user)
     for group in (Exists(own.filter(purpose=Purpose.PRACTICE)), Exists(own), ~Exists(own)):
-        unfinished = with_own_progress(essays.filter(group), seat).filter(target_count__gt=F("coded"))
+        unfinished = with_own_progress(essays.filter(group), seat).filter(due__gt=F("coded"))
         essay = unfinished.filter(place__gt=shuffled_key(after)).first()
         if essay is None and after:
             essay = unfinished.filter(place__lte=shuffled_key(after)).first()

@@ -43,3 +43,20 @@ def test_a_head_must_be_a_word(coder, essay, code_word):
 def test_a_refused_addition_leaves_no_phrase(coder, essay, code_word):
     assert code_word(coder, essay, SAW, values={"animacy": "mineral"}).status_code == 400
     assert not Phrase.objects.filter(added=True).exists()
+
+
+def test_added_and_restored_phrases_count_in_progress_until_taken_back(lead, coder, essay, code_word):
+    def progress():
+        listing = coder.get("/projects/study/code/")
+        people = {person.name: person for person in lead.get("/projects/study/team/").context["board"].people}
+        [(row, *_)], amount = listing.context["rows"], people["coder"].study
+        assert (row.coded, row.due) == (amount.coded, amount.targets)
+        return row.coded, row.due, listing.context["upcoming"]
+
+    for phrase in essay.phrases.all():
+        code(coder, phrase)
+    assert progress() == (4, 4, None)
+    code_word(coder, essay, SAW)
+    assert progress() == (4, 5, essay)
+    code_word(coder, essay, SAW, revision=1, is_target=False)
+    assert progress() == (4, 4, None)
