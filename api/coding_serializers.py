@@ -96,6 +96,9 @@ class WorksheetSerializer(serializers.Serializer):
     purpose = serializers.ChoiceField(Purpose.choices)
     starts_empty = serializers.BooleanField()
     articles_hidden = serializers.BooleanField()
+    sample_end = serializers.IntegerField(
+        allow_null=True, help_text="The text from here on is not to be coded."
+    )
     segments = SegmentSerializer(many=True)
     phrases = PhraseSerializer(many=True)
 

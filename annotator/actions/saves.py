@@ -80,6 +80,8 @@ def save_at_word(sheet: Worksheet, shown_offset: int, save: Save) -> tuple[Phras
 def _add_phrase(sheet: Worksheet, head: Span) -> Phrase:
     """It holds only its head: everything else is the coder's own, and stays in their coding."""
     essay, (start, end) = sheet.essay, head
+    if essay.sampled_until is not None and start >= essay.sampled_until:
+        raise Refusal("This word lies beyond the end of the sample.", code="beyond_sample")
     left, word, right = in_context(essay.body.text, start, end)
     sibling = essay.phrases.values_list("np_id", flat=True).first() or ""
     prefix = sibling.rpartition("#")[0] or essay.given_id

@@ -1009,6 +1009,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("stored_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "by",
                     models.ForeignKey(
@@ -1152,6 +1153,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="writer",
             constraint=models.UniqueConstraint(fields=("project", "source", "given_id"), name="one_writer"),
+        ),
+        migrations.AddIndex(
+            model_name="essay",
+            index=models.Index(
+                models.F("project"),
+                models.Func(
+                    "id",
+                    output_field=models.BigIntegerField(),
+                    template="((%(expressions)s * 20737779) & 33554431)",
+                ),
+                name="essays_in_coding_order",
+            ),
         ),
         migrations.AddConstraint(
             model_name="essay",

@@ -6,7 +6,7 @@ from annotator.models.jobs import Job
 from annotator.models.projects import Project
 
 # Essays are imported corpus by corpus, so the order of their keys would give their L1s away. The multiplier
-# is odd, so no two of the first 2**25 keys meet, and near the golden ratio of that, so neighbours end far apart.
+# is odd, so no two of the first 2**25 keys meet, and near 0.618 of that, so neighbours end far apart.
 _MULTIPLIER, _MASK = 20_737_779, 2**25 - 1
 # Without parameters, or SQLite would not see that an index holds it.
 SHUFFLED_KEY = models.Func(

@@ -29,9 +29,7 @@ class Entry:
     recoding: set[int] = field(default_factory=set)
     recoded: dict[int, int] = field(default_factory=dict)
     practised: dict[int, int] = field(default_factory=dict)
-    repaired: dict[tuple[int, str], int] = field(
-        default_factory=dict
-    )  # added or restored, by person and purpose
+    repaired: dict[tuple[int, str], int] = field(default_factory=dict)  # added or restored phrases
     has_seen_answers: set[int] = field(default_factory=set)
 
     @property
@@ -88,7 +86,10 @@ def ledger(project: Project, essays: Collection[int] | None = None) -> list[Entr
         if entry := entries.get(essay):
             people = {"study": entry.assigned, "practice": entry.practising, "recode": entry.recoding}
             people[purpose].add(coder)
-    due = Coding.objects.filter(Q(phrase__is_target=True) | Q(is_target=True), phrase__essay__in=chosen)
+    answers_target = Q(phrase__is_target=True) & (Q(done=True) | ~Q(values={}))  # a flag alone is no answer
+    due = Coding.objects.filter(
+        answers_target | Q(phrase__is_target=False, is_target=True), phrase__essay__in=chosen
+    )
     counted = due.values_list("phrase__essay", "coder", "purpose").annotate(
         finished=Count("pk", filter=Q(done=True)), repaired=Count("pk", filter=Q(phrase__is_target=False))
     )

@@ -104,6 +104,7 @@ class Worksheet:
             "purpose": self.sitting.purpose,
             "starts_empty": self.sitting.starts_empty,
             "articles_hidden": self.hides_articles,
+            "sample_end": self._sample_end,
             "segments": self._segments(rows),
             "phrases": rows,
         }
@@ -131,6 +132,10 @@ class Worksheet:
         key = feedback(self.seat, phrase, coding)
         return key and key | {"values": hiding.shown_values(self.viewer, key["values"])}
 
+    @property
+    def _sample_end(self) -> int | None:
+        return None if self.essay.sampled_until is None else self.shown.shown(self.essay.sampled_until)
+
     def _head(self, phrase: Phrase) -> list[int]:
         return [self.shown.shown(phrase.head_start or 0), self.shown.shown(phrase.head_end or 0)]
 
@@ -151,7 +156,7 @@ class Worksheet:
 
     def _segments(self, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
         text = self.shown.text
-        edges = {piece.start() for piece in _PIECE.finditer(text)} | {0, len(text)}
+        edges = {piece.start() for piece in _PIECE.finditer(text)} | {0, self._sample_end or 0, len(text)}
         edges |= {edge for row in rows for edge in (*row["head"], *row["span"])}
         nouns = {self._head(phrase)[0]: phrase.lemma for phrase in self.phrases if not phrase.added}
         return [

@@ -5,8 +5,11 @@ from itertools import groupby
 
 import pytest
 
+from annotator.queries.adjudication import queue
+from annotator.queries.hiding import as_coder
 from tests.support.answers import answer_all
 from tests.support.study import add_essay
+from tests.team.work import seat_of
 
 
 @pytest.fixture
@@ -37,4 +40,4 @@ def test_the_adjudication_queue_mixes_them(project, l1s, lead, coder, second_cod
     for essay in project.essays.all():
         answer_all(coder, essay, ["human"])
         answer_all(second_coder, essay, ["other"])
-    assert is_mixed(l1s, linked(lead.get("/projects/study/adjudicate/"), "adjudicate"))
+    assert is_mixed(l1s, [essay.id for essay in queue(seat_of(lead), as_coder(seat_of(lead))).essays])

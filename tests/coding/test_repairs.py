@@ -1,5 +1,7 @@
+from playwright.sync_api import expect
+
 from annotator.models import Coding, Phrase
-from tests.support.study import code, targets
+from tests.support.study import add_essay, code, targets
 
 SAW = 2  # the offset of a word that heads no candidate
 
@@ -60,3 +62,17 @@ def test_added_and_restored_phrases_count_in_progress_until_taken_back(lead, cod
     assert progress() == (4, 5, essay)
     code_word(coder, essay, SAW, revision=1, is_target=False)
     assert progress() == (4, 4, None)
+
+
+def test_the_page_shows_where_the_sample_ends_and_nothing_is_added_after_it(
+    project, coder, open_essay, code_word
+):
+    essay = add_essay(project, "I saw [a dog]. It had fleas.")
+    project.essays.update(sampled_until=13)
+    screen = open_essay(coder, essay)
+    expect(screen.page.locator("#essay .sample-end + p")).to_have_text("It had fleas.")
+    screen.press("+")
+    screen.click_word("fleas")
+    screen.expect_text("beyond the end of the sample")
+    assert code_word(coder, essay, 21).json()["code"] == "beyond_sample"
+    assert code_word(coder, essay, SAW).status_code == 200

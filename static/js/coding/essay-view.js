@@ -2,6 +2,7 @@ import { element } from "../dom.js";
 
 const SLOT = "▢\u00a0";
 const LONGEST_BLOCK = 600; // segments; a longer paragraph goes on in a new block, since each is repainted whole
+const SAMPLE_END = "The sample ends here. The rest is not coded.";
 const NO_MARKS = { kind: "", open: "", close: "" };
 
 /** The text, a span to each segment. Offsets are the server's, and are never counted here. */
@@ -9,12 +10,13 @@ export class EssayView {
   #marks = new Map();
   #lit = [];
 
-  constructor({ segments, articles_hidden }, clicked) {
+  constructor({ segments, articles_hidden, sample_end }, clicked) {
     this.segments = segments.map((segment, index) => ({
       ...segment,
       end: segments[index + 1]?.start ?? segment.start + [...segment.text].length,
       isSpace: !segment.text.trim(),
       isWord: /^[\p{L}\p{N}]/u.test(segment.text),
+      isBeyondSample: segment.start >= (sample_end ?? Infinity),
       node: element("span", { textContent: segment.text }),
     }));
     this.opening = articles_hidden ? SLOT : "";
@@ -29,7 +31,12 @@ export class EssayView {
   #paragraphs() {
     const paragraphs = [element("p")];
     let first = 0;
+    const sampleEnd = this.segments.findIndex((segment) => segment.isBeyondSample);
     this.segments.forEach(({ text, node, isSpace }, index) => {
+      if (index === sampleEnd) {
+        paragraphs.push(element("p", { className: "sample-end", textContent: SAMPLE_END }), element("p"));
+        first = index;
+      }
       const breaks = isSpace ? text.split(/\r\n|[\r\n]/).length - 1 : 0;
       const wrapsSentence = breaks === 1 && /^\p{Ll}/u.test(this.segments[index + 1]?.text ?? "");
       if (breaks) node.textContent = " ";

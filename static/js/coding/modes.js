@@ -91,6 +91,7 @@ export function addingPhrase(desk) {
     cursor: desk.current ? text.within(desk.current.head)[0] : text.segments.find(isWord),
     click(segment) {
       if (!segment?.isWord) return;
+      if (segment.isBeyondSample) return desk.say("This word lies beyond the end of the sample.");
       const phrase = sheet.phraseFor([segment.start, segment.end]);
       desk.select(phrase);
       if (phrase.isTarget) return desk.say("This word already heads a target.");
