@@ -10,7 +10,7 @@ from annotator.errors import Conflict
 from annotator.models import Change, Coding, Project
 from annotator.models.decisions import Decision, DecisionChange
 from annotator.models.scheme_changes import SchemeChange
-from annotator.queries.scheme_impact import holding, reopened_codings, retirements
+from annotator.queries.scheme_impact import holding, reopened_codings, reopened_disputes, retirements
 from annotator.scheme.edits import Edit
 
 ROWS_AT_ONCE = 500
@@ -25,6 +25,12 @@ def change_scheme(project: Project, edit: Edit, *, by: User | None) -> None:
     scheme = edit.scheme
     retired = list(retirements(project.scheme, scheme))
     reopened_codings(project, scheme).update(done=False)
+    disputes = [
+        Decision(phrase_id=p, reopened=held) for p, held in reopened_disputes(project, retired).items()
+    ]
+    Decision.objects.bulk_create(
+        disputes, update_conflicts=True, update_fields=["reopened"], unique_fields=["phrase"]
+    )
 
     for codings in _batches(Coding.objects.filter(holding(retired), phrase__essay__project=project)):
         for coding in codings:

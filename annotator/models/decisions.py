@@ -22,6 +22,8 @@ class Decision(models.Model):
     values = models.JSONField(default=dict)  # field id: level id
     note = models.TextField(blank=True)
     seen = models.JSONField(default=dict)  # coding's key: the revision on which this was decided
+    # Field id: the levels that coders held when a split cleared the decision, or one side of their dispute.
+    reopened = models.JSONField(default=dict)
     revision = models.PositiveIntegerField(default=0)
     updated_at = models.DateTimeField(default=timezone.now)
 

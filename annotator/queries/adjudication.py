@@ -38,12 +38,15 @@ def double_coded(project: Project) -> QuerySet[Essay]:
     return project.essays.filter(pk__in=coders.filter(coders__gt=1).values("phrase__essay"))
 
 
+def open_to_dispute(project: Project) -> QuerySet[Essay]:
+    decided = Exists(Decision.objects.filter(phrase__essay=OuterRef("pk")))
+    return project.essays.filter(Q(pk__in=double_coded(project)) | decided)
+
+
 def queue(seat: Seat, viewer: Seat) -> Queue:
     """`viewer` is the seat as far as hiding goes."""
     project = seat.project
-    decided = Exists(Decision.objects.filter(phrase__essay=OuterRef("pk")))
-    shared = project.essays.filter(Q(pk__in=double_coded(project)) | decided)
-    candidates, withheld = set(shared.values_list("pk", flat=True)), withheld_ids(seat)
+    candidates, withheld = set(open_to_dispute(project).values_list("pk", flat=True)), withheld_ids(seat)
     found = Queue([], len(candidates & withheld), 0)
     for essay, codes in final_codes(project, candidates - withheld, with_excluded=True, details=()):
         looks = changed_since_decided(codes)

@@ -20,7 +20,7 @@ ESSAYS_PER_QUERY = 100
 PHRASE_COLUMNS = ("pk", "essay_id", "np_id", "is_target", "start", "end", "head_start", "head_end")
 CONTEXT, OFFERS = ("left", "words", "right"), ("parsed", "suggested")
 CODING_COLUMNS = ("phrase_id", "pk", "coder_id", "is_target", "start", "end", "values", "done", "revision")
-DECISION_COLUMNS = ("phrase_id", "is_target", "start", "end", "values", "seen", "revision")
+DECISION_COLUMNS = ("phrase_id", "is_target", "start", "end", "values", "reopened", "seen", "revision")
 # Named tuples of those columns: model instances would take most of an export's time.
 PhraseRow = Any
 CodingRow = Any
@@ -121,14 +121,15 @@ def settle(
     if decision is None and holders and all(other.values == holders[0].values for other in holders[1:]):
         code.values = holders[0].values
     else:
-        code.values, disputed = _settle_values(scheme, holders, decision.values if decision else {})
+        code.values, disputed = _settle_values(scheme, holders, decision)
         code.unsettled += disputed
     return code
 
 
 def _settle_values(
-    scheme: Scheme, holders: Sequence[CodingRow], decided: dict[str, str]
+    scheme: Scheme, holders: Sequence[CodingRow], decision: DecisionRow | None
 ) -> tuple[dict[str, str], list[str]]:
+    decided, reopened = (decision.values, decision.reopened) if decision else ({}, {})
     levels: dict[str, set[str]] = defaultdict(set)
     for coding in holders:
         for field, level in coding.values.items():
@@ -139,5 +140,10 @@ def _settle_values(
         if rule.on_field in decided:
             levels[rule.field].discard(rule.level)
     agreed = {field: min(given) for field, given in levels.items() if len(given) == 1}
+    # An answer that was overruled or disputed must not win just because a split cleared the other.
+    for field in (reopened.keys() & agreed.keys()) - decided.keys():
+        contested = {scheme.current_level(field, level) for level in reopened[field]}
+        if agreed[field] in contested or any(field not in coding.values for coding in holders):
+            del agreed[field]
     values = with_dependencies(scheme, agreed)
     return values, [field.id for field in scheme.fields if levels[field.id] and field.id not in values]

@@ -5,6 +5,7 @@ from annotator.actions.decisions import Origin, record_decisions
 from annotator.models import Change, Coding, Role
 from annotator.queries.seats import find_seat
 from annotator.queries.suggestions import offered
+from tests.support.answers import decide, final, item
 from tests.support.study import code, read_rows, targets
 
 HUMAN = "fields/animacy/levels/human/"
@@ -93,3 +94,26 @@ def test_a_save_from_a_page_opened_before_the_change_is_kept(lead, second_coder,
     change(lead, "fields/definiteness/levels/generic/split/", levels="kind\nmembers")
     saved = code(second_coder, targets(essay)[0], animacy="human", definiteness="generic").json()
     assert (saved["values"]["animacy"], saved["done"]) == ("group", False)
+
+
+@pytest.mark.parametrize("was_decided", [True, False])
+def test_a_split_does_not_let_the_other_side_of_a_dispute_win(lead, coder, second_coder, essay, was_decided):
+    phrase = targets(essay)[0]
+    code(second_coder, phrase, animacy="group")
+    if was_decided:
+        decide(lead, phrase, values={"animacy": "human"})
+    change(lead, f"{HUMAN}split/", levels="adult\nchild")
+    assert item(lead, phrase)["questions"] == ["animacy"]
+    code(second_coder, phrase, animacy="adult")
+    assert final(phrase).unsettled == ["animacy"]
+    code(coder, phrase, animacy="adult")
+    assert (final(phrase).values["animacy"], final(phrase).unsettled) == ("adult", [])
+
+
+def test_a_split_does_not_bring_back_an_overruled_code(lead, essay):
+    phrase = targets(essay)[2]
+    decide(lead, phrase, values={"animacy": "human"})
+    change(lead, f"{HUMAN}split/", levels="adult\nchild")
+    assert exported(lead, "animacy") == []
+    assert decide(lead, phrase, values={"animacy": "child"}).status_code == 200
+    assert exported(lead, "animacy") == ["child"]
