@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from analysis.mupdar.variables import UNKNOWN
 from annotator.actions.datasets import freeze_dataset
 from annotator.models import Job, JobFile, Run
 from annotator.queries.concordance import history
@@ -146,3 +147,10 @@ def test_the_number_of_queries_does_not_grow(lead, project, view, most, monkeypa
     for _ in range(12):
         code(lead, targets(add_essay(project, "I saw [a dog]. " * 5))[0])
     assert few == queries() == most
+
+
+def test_a_reports_link_for_an_unknown_l1_finds_the_essays_without_one(project, lead):
+    add_essay(project, "[a mystery]", l1="")
+    add_essay(project, "[a certainty]")
+    page = lead.get(f"/projects/study/concordance/?view=final&l1={UNKNOWN}").text
+    assert "mystery" in page and "certainty" not in page

@@ -18,6 +18,7 @@ from annotator.queries.concordance.search import with_noun, with_words
 from annotator.queries.concordance.view import View, checksum
 
 SORTING_WORDS = 3
+UNKNOWN = "unknown"  # what a report calls an empty L1 or level, also in its links
 
 
 class Selection:
@@ -109,6 +110,7 @@ class Selection:
             passing &= np.isin(keys, query.essays)
         for name, values in query.essay_values.items():
             wanted = {value.strip().casefold() for value in values}
+            wanted |= {""} if UNKNOWN in wanted else set()
             passing &= np.array([value.casefold() in wanted for value in self.essay_values(name)], bool)
         if query.is_reference is not None:
             group = self.view.project.essays.filter(writer__is_reference=query.is_reference)
