@@ -94,17 +94,19 @@ def _first_answers(project: Project, coders: Collection[int]) -> dict[tuple[int,
         coding__coder__in=coders,
         origin=Change.Origin.CODING,
     )
-    histories: dict[tuple[int, int, int], list[State]] = defaultdict(list)
+    schemes = project.scheme_changes.order_by("at").values_list("at", "earlier_scheme")
+    ended = [(at, Scheme.from_data(data)) for at, data in schemes]
+    firsts: dict[tuple[int, int, int], State] = {}
     rows = changes.order_by("revision").values_list(
-        "coding__coder", "coding__phrase__essay", "coding__phrase", "state"
+        "coding__coder", "coding__phrase__essay", "coding__phrase", "stored_at", "state"
     )
-    for coder, essay, phrase, state in rows:
-        histories[coder, essay, phrase].append(state)
-    firsts = {
-        place: next((state for state in states if _is_complete(project.scheme, state)), None)
-        for place, states in histories.items()
-    }
-    return {place: state for place, state in firsts.items() if state}
+    for coder, essay, phrase, stored_at, state in rows:
+        if _is_complete(next((then for at, then in ended if stored_at < at), project.scheme), state):
+            first = firsts.setdefault((coder, essay, phrase), state)
+            first["values"] = (
+                state["values"] | first["values"]
+            )  # a field added since has its own first answer
+    return firsts
 
 
 def _is_complete(scheme: Scheme, state: State) -> bool:

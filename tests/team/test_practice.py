@@ -4,10 +4,12 @@ import pytest
 from django.test import Client
 
 from annotator.actions.links import invitation_link
-from annotator.models import Purpose, Role
+from annotator.actions.scheme_changes import change_scheme
+from annotator.models import Project, Purpose, Role
 from annotator.queries.final_codes import final_codes
-from annotator.queries.practice import feedback
+from annotator.queries.practice import feedback, practice_tallies
 from annotator.queries.workload import Sitting, next_essay, sitting_for
+from annotator.scheme.edits import NewLevel, add_field
 from tests.support.study import code, targets
 from tests.team.work import TEAM, answer, change, essay_of, finish, holders, open_to, preview, seat_of
 
@@ -104,3 +106,14 @@ def test_whoever_saw_a_key_never_codes_that_essay_for_the_study(key, lead, coder
     assert sitting_for(seat_of(coder), key).purpose == PRACTICE
     assert "cannot go to" in preview(lead, "by-hand", essays=[key.pk], change="give", coder=coder).text
     change(lead, "by-hand", essays=[key.pk], change="give", coder=second_coder)
+
+
+def test_a_new_field_leaves_the_scores_of_first_answers_as_they_were(project, key, lead, coder):
+    finish(coder, key, purpose=PRACTICE, animacy="human")
+    levels = [NewLevel("plain"), NewLevel("formal")]
+    edit = add_field(project.scheme, name="style", label="", gloss="", levels=levels)
+    change_scheme(Project.objects.get(), edit, by=None)
+    answer(lead, targets(key)[7], animacy="abstract", own_style="plain")
+    answer(coder, targets(key)[7], purpose=PRACTICE, animacy="abstract", own_style="plain")
+    tallies = practice_tallies(Project.objects.get(), [coder.user.pk])[coder.user.pk]
+    assert [(tallies[f].right, tallies[f].compared) for f in ("animacy", "own_style")] == [(6, 12), (1, 1)]
