@@ -196,6 +196,7 @@ class Migration(migrations.Migration):
                 ("values", models.JSONField(default=dict)),
                 ("note", models.TextField(blank=True)),
                 ("seen", models.JSONField(default=dict)),
+                ("reopened", models.JSONField(default=dict)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],

@@ -1,10 +1,15 @@
 import pytest
 
+from annotator.models.essays import shuffled_key
 from tests.support.study import add_essay
 
 
 @pytest.fixture
 def essays(project):
+    """Two that come in the same order for a lead and, shuffled, for a coder."""
+    while shuffled_key((spare := add_essay(project, "").pk) + 1) > shuffled_key(spare + 2):
+        pass
+    project.writers.all().delete()
     first = add_essay(
         project,
         "I saw [a dog] near [the station]. {My bus} brought [luck] in [the morning].",
