@@ -8,6 +8,7 @@ from annotator.models import Coding, Phrase, Project
 from annotator.models.assignments import Assignment
 from annotator.models.decisions import Disclosure
 from annotator.models.detections import Detection
+from annotator.models.essays import shuffled_key
 from tests.support.concordance import PAGE, confirm, exported, found, preview, rows
 from tests.support.study import add_essay, code, targets
 
@@ -59,7 +60,7 @@ def test_hidden_articles_cannot_be_seen_searched_or_sorted(coder, project):
     assert len(found(coder, "q=saw cats&in=near")) == len(found(coder, "q=saw cats&in=near&sort=left")) > 0
     for sort in ("left", "phrase", "right"):
         order = [row.essay for row in rows(coder, f"noun=cats&sort={sort}")]
-        assert order == sorted(order)
+        assert order == sorted(order, key=shuffled_key)
     assert not re.search(r"\b(DA|IA|ZA)\b", everything_sent(coder, "show=form"))
     assert coder.get(f"{PAGE}?form=DA").status_code == coder.get(f"{PAGE}?sort=form").status_code == 400
     assert preview(coder, "form=DA").status_code == 400

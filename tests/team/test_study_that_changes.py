@@ -54,7 +54,7 @@ def test_agreement_and_datasets_follow_each_change(project, essays, lead, coder,
     edit_scheme(edits.merge_level, "animacy", "human", into="group")
     animacy = [[level.replace("human", "group") for level in levels] for levels in animacy]
     field = edit_scheme(edits.use_fine_levels, "definiteness")
-    assert csv_rows(lead, "codes.csv") == []
+    assert {row["definiteness"] for row in csv_rows(lead, "codes.csv")} == {""}
     choices = [level.id for level in field.levels if level.group in ("generic", "bas_anaph")]
     fine = [[chance.choice(choices) for _ in phrases] for _ in pair]
     for client, levels, finer in zip(pair, animacy, fine, strict=True):
