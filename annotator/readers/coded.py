@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _OFFSET = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
+_PADDED_ESSAY_ID = re.compile(r"(?:^|/)(0[0-9]+)#")  # as it stands in an np_id
 _EXPORT_COLUMNS = {"np_id", "status", "source"}
 _EMPTY = ("", "NA")  # R writes NA for an empty cell
 
@@ -78,6 +79,7 @@ class CodedTable(Reading):
                 continue
             if not row.get("essay_id", "").strip() and not row.get("text"):
                 row["essay_id"] = _essay_id_without_text(row)
+            _restore_zeros(row)
             # An essay's rows mostly follow one another, and then share one record.
             if (about := [row.get("essay_id"), *map(row.get, self._essay_columns)]) != described:
                 described, essay = about, essay_from_row(row, self._other_columns, place)
@@ -201,6 +203,15 @@ def _essay_id_without_text(row: Mapping[str, str]) -> str:
     if writer_id:
         return stable_id(writer_id, topic) if topic else writer_id
     return stable_id(np_id) if (np_id := row.get("np_id", "").strip()) else stable_id(*row.values())
+
+
+def _restore_zeros(row: dict[str, str]) -> None:
+    """Excel saves the essay id 007 of a CSV file as 7, but leaves the np_id “007#21” alone."""
+    padded, given = _PADDED_ESSAY_ID.search(row.get("np_id", "")), row.get("essay_id", "")
+    if padded and given.isdigit() and given.zfill(len(padded[1])) == padded[1]:
+        row["essay_id"] = padded[1]
+        if row.get("writer_id") == given:
+            row["writer_id"] = padded[1]
 
 
 def _span(row: Mapping[str, str], first: str, last: str, place: str) -> tuple[int | None, int | None]:

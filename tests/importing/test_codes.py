@@ -227,3 +227,23 @@ def test_more_changes_than_one_transaction_holds_are_all_made(project, tmp_path,
         "Stored 3"
     )
     assert [animacy for *_, animacy in finals(project).values()] == ["other"] * 3
+
+
+@pytest.mark.parametrize("order", [[[0, 1]], [[0], [1]], [[1], [0]]])
+def test_codes_whose_zeros_excel_dropped_still_meet_their_text(project, tmp_path, order):
+    row = {**ROWS[0], "np_id": "007#9", "essay_id": "7", "writer_id": "1", "start": 7, "end": 13}
+    files = [
+        write_rows(tmp_path / "t.csv", [ESSAY | {"writer_id": "01", "text": TEXT}]),
+        write_rows(tmp_path / "c.csv", [row]),
+    ]
+    for numbers in order:
+        assert import_files(project, *(files[number] for number in numbers)).error == ""
+    assert (Essay.objects.get().given_id, finals(project)["007#9"]) == ("007", (7, 13, "ling"))
+
+
+def test_a_csv_export_saved_as_a_workbook_is_recognised_despite_its_apostrophes(project, coder, tmp_path):
+    code(coder, targets(add_essay(project, "I saw [a dog].", given_id="-5"))[0], animacy="human")
+    [row] = read_rows(exported(project, tmp_path / "a.csv").read_bytes())
+    assert row["essay_id"] == "'-5"
+    write_table(tmp_path / "a.xlsx", Sheet("a", list(row), [(row | {"animacy": "other"}).values()]))
+    assert import_files(project, tmp_path / "a.xlsx").message.startswith("Recorded edits to 1")

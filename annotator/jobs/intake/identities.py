@@ -14,6 +14,8 @@ Warn = Callable[[str, str], None]
 def merged(first: EssayRecord, second: EssayRecord) -> EssayRecord:
     """Two descriptions of one essay, each filling what the other leaves empty."""
     writers = [essay.writer_id for essay in (first, second) if essay.writer_id != essay.essay_id]
+    if not (first.text and second.text) and len({writer.lstrip("0") for writer in writers}) == 1:
+        writers = [max(writers, key=len)]  # Excel saves the 01 of a coded table as 1
     for name, values in {
         "text": (first.text, second.text),
         "L1": (first.l1, second.l1),
@@ -142,6 +144,11 @@ def load_phrase_ids(spool: Spool, project: Project) -> None:
         phrases = Phrase.objects.filter(essay__project=project).values_list("np_id", "essay_id")
         spool.executemany("INSERT INTO owners VALUES (?, ?)", phrases.iterator(5000))
     spool.execute("CREATE INDEX owners_by_id ON owners (np_id)")
+    # A CSV export that is saved as a workbook keeps the apostrophe in front of an id such as -5#11.
+    spool.execute(
+        "UPDATE rows SET np_id = substr(np_id, 2) WHERE np_id LIKE '''%' "
+        "AND substr(np_id, 2) IN (SELECT np_id FROM owners) AND np_id NOT IN (SELECT np_id FROM owners)"
+    )
     # An np_id names its essay also where Excel has saved the essay id 007 as 7, or that column is gone.
     original = (
         "SELECT s.id FROM rows JOIN owners USING (np_id) JOIN stored s USING (pk) "

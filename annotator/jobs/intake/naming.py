@@ -28,7 +28,7 @@ class _Likeness:
     def is_same_as(self, other: "_Likeness") -> bool:
         if self.digest and other.digest:
             return self.digest == other.digest
-        writers = {self.writer, other.writer} - {self.essay_id}
+        writers = {writer.lstrip("0") for writer in {self.writer, other.writer} - {self.essay_id}}
         if len(writers) > 1 or len({self.l1, other.l1} - {""}) > 1:
             return False
         if text := self.text or other.text:
