@@ -2,7 +2,7 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -20,23 +20,29 @@ from api.adjudication_shapes import (
     AmendmentSerializer,
     DisputedEssaySerializer,
     QueueSerializer,
+    RevealSerializer,
     UndoSerializer,
 )
 from api.base import ERRORS, ProjectView
 from api.errors import ErrorSerializer
 
-REVEAL = OpenApiParameter("reveal", bool, description="For leads: show hidden writers and articles.")
 CHANGED = {200: DisputedEssaySerializer, 409: ErrorSerializer, **ERRORS}
 
 
 class AdjudicationView(ProjectView):
     at_least = Role.ADJUDICATOR
+    reveals: bool
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        query = RevealSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        self.reveals = query.validated_data["reveal"]
 
     @property
     def viewer(self) -> Seat:
         """Adjudicating is judging, so a lead too is spared what could bias it, unless they ask."""
-        asked = self.request.query_params.get("reveal", "").lower() in ("true", "1")
-        return self.seat if asked else hiding.as_coder(self.seat)
+        return self.seat if self.reveals else hiding.as_coder(self.seat)
 
     def find_phrase(self, phrase_id: int) -> Phrase:
         return get_object_or_404(Phrase, pk=phrase_id, essay__project=self.seat.project)
@@ -50,21 +56,21 @@ class AdjudicationView(ProjectView):
 
 
 class AdjudicationQueue(AdjudicationView):
-    @extend_schema(parameters=[REVEAL], responses={200: QueueSerializer, **ERRORS})
+    @extend_schema(parameters=[RevealSerializer], responses={200: QueueSerializer, **ERRORS})
     def get(self, request: Request, slug: str) -> Response:
         """The essays that have something to settle, or something settled."""
         return Response(QueueSerializer(queue(self.seat, self.viewer)).data)
 
 
 class DisputedEssay(AdjudicationView):
-    @extend_schema(parameters=[REVEAL], responses={200: DisputedEssaySerializer, **ERRORS})
+    @extend_schema(parameters=[RevealSerializer], responses={200: DisputedEssaySerializer, **ERRORS})
     def get(self, request: Request, slug: str, essay_id: int) -> Response:
         """An essay's coded phrases with every coder's answers. The caller is then no longer blind to it."""
         return self.disputes(get_object_or_404(self.seat.project.essays, pk=essay_id))
 
 
 class PhraseDecision(AdjudicationView):
-    @extend_schema(parameters=[REVEAL], request=AmendmentSerializer, responses=CHANGED)
+    @extend_schema(parameters=[RevealSerializer], request=AmendmentSerializer, responses=CHANGED)
     def post(self, request: Request, slug: str, phrase_id: int) -> Response:
         """Amend the decision on a phrase. What is left out stays as it is. Answers with the whole essay."""
         phrase = self.find_phrase(phrase_id)
@@ -79,7 +85,7 @@ class PhraseDecision(AdjudicationView):
 
 
 class UndoDecision(AdjudicationView):
-    @extend_schema(parameters=[REVEAL], request=UndoSerializer, responses=CHANGED)
+    @extend_schema(parameters=[RevealSerializer], request=UndoSerializer, responses=CHANGED)
     def post(self, request: Request, slug: str, phrase_id: int) -> Response:
         """Take back the latest step of the decision on a phrase. Answers with the whole essay."""
         phrase = self.find_phrase(phrase_id)

@@ -6,6 +6,10 @@ from rest_framework.serializers import BooleanField, CharField, DictField, Integ
 LONGEST_NOTE = 5000
 
 
+class RevealSerializer(serializers.Serializer):
+    reveal = BooleanField(default=False, help_text="For leads: show hidden writers and articles.")
+
+
 class QueuedEssaySerializer(serializers.Serializer):
     id = IntegerField()
     title = CharField()
@@ -86,9 +90,11 @@ class AmendmentSerializer(UndoSerializer):
     seen = DictField(child=IntegerField(), help_text="The phrase’s `seen`, as last seen.")
     is_target = BooleanField(required=False, allow_null=True, help_text="Null leaves it to the coders.")
     reason = CharField(required=False, allow_blank=True, max_length=40)
-    boundaries = CharField(required=False, allow_null=True, max_length=40, help_text="A span’s key.")
+    boundaries = CharField(
+        required=False, allow_null=True, min_length=1, max_length=40, help_text="A span’s key."
+    )
     values = DictField(
-        child=CharField(allow_null=True, max_length=200),
+        child=CharField(allow_null=True, min_length=1, max_length=200),
         required=False,
         help_text="Field id: level id, or null to leave the field to the coders.",
     )

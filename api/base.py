@@ -3,7 +3,8 @@ from typing import Any, cast
 from django.contrib.auth.models import User
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import SessionAuthentication, TokenAuthentication
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, ParseError
+from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -35,10 +36,19 @@ class PersonalTokenDescription(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer", "description": description}
 
 
+class BoundedJSONParser(JSONParser):
+    def parse(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().parse(*args, **kwargs)
+        except RecursionError:
+            raise ParseError("The JSON is nested too deeply.") from None
+
+
 class SignedInView(APIView):
     """An endpoint for a signed-in browser, or for a script with a personal token."""
 
     authentication_classes = [PersonalToken, SessionAuthentication]
+    parser_classes = [BoundedJSONParser]
 
     def get_authenticate_header(self, request: Request) -> str:
         # Only a script is asked for a token (401). A browser whose session ended gets 403.

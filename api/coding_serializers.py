@@ -15,7 +15,7 @@ def _offsets(**options: Any) -> serializers.ListField:
 
 
 def _levels() -> serializers.DictField:
-    return serializers.DictField(child=serializers.CharField(), help_text="Field id: level id.")
+    return serializers.DictField(child=serializers.CharField(min_length=1), help_text="Field id: level id.")
 
 
 class SaveSerializer(serializers.Serializer):
@@ -26,9 +26,11 @@ class SaveSerializer(serializers.Serializer):
     span = _offsets(required=False, help_text="Start and end, to move the boundaries.")
     flagged = serializers.BooleanField(required=False)
     note = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_NOTE)
-    id = serializers.CharField(required=False, max_length=40, help_text="A name of your own for this save.")
+    id = serializers.CharField(
+        required=False, min_length=1, max_length=40, help_text="A name of your own for this save."
+    )
     follows = serializers.ListField(
-        child=serializers.CharField(max_length=40),
+        child=serializers.CharField(min_length=1, max_length=40),
         required=False,
         max_length=200,
         help_text="The saves that this one builds on. If one of them was the last, `revision` may be older.",
