@@ -8,13 +8,11 @@ from django.urls import reverse
 
 from annotator.models import Coding, Dataset, Job, Project, Purpose, Run
 from annotator.models.decisions import Decision
-from annotator.queries.adjudication import questions
 from annotator.queries.blindness import withheld_ids
-from annotator.queries.final_codes import final_codes
 from annotator.queries.flags import open_flags
 from annotator.queries.ledger import Entry
+from annotator.queries.open_questions import has_questions
 from annotator.queries.seats import Seat, team_of
-from annotator.queries.second_looks import changed_since_decided
 
 IMPORT_KINDS = ("importing", "import_preview")
 
@@ -107,17 +105,14 @@ def _flags(project: Project, withheld: set[int]) -> Iterator[Step]:
 
 
 def _adjudicating(project: Project, entries: Sequence[Entry], *, is_early: bool) -> Iterator[Step]:
-    """The search stops at the first question. While coding goes on, it leaves out essays with a decision."""
+    """While coding goes on, only essays that two people have finished and nobody has adjudicated count."""
     has_decision = Exists(Decision.objects.filter(phrase__essay=OuterRef("pk")))
     decided = set(project.essays.filter(has_decision).values_list("pk", flat=True))
     if is_early:
         essays = [e.pk for e in entries if len(e.finishers) > 1 and e.pk not in decided]
     else:
         essays = [e.pk for e in entries if len(e.done) > 1 or e.pk in decided]
-    if any(
-        any(questions(project.scheme, code) for code in codes) or changed_since_decided(codes)
-        for _, codes in final_codes(project, essays, with_excluded=True, details=())
-    ):
+    if has_questions(project, essays):
         yield Step(
             "Settle the coders’ differences",
             "A noun phrase stays out of the analysis while its coders differ.",
@@ -138,8 +133,10 @@ def _coding(
     elif unfinished and len(team) < 2:
         invite = ("Invite coders", _url("team-members", project))
         yield Step("Code the noun phrases", left, "Go to coding", code, invite)
-    elif unfinished:
+    elif unfinished and any(entry.assigned or entry.done.keys() - {me} for entry in entries):
         yield Step("Follow the coding", left, "See the team’s progress", progress)
+    elif unfinished:
+        yield Step("Code the noun phrases", left, "Go to coding", code)
 
 
 def _is_owed(entry: Entry, person: int) -> bool:

@@ -62,7 +62,9 @@ def test_a_team_is_led_from_assignment_to_adjudication(project, lead, coder, sec
     assert steps(lead, project) == ["Settle the coders’ differences"]
     decided = {phrase.pk: {"values": {"animacy": "human"}}}
     record_decisions(project, decided, origin=Origin.ADJUDICATION, by=lead.user)
-    assert steps(lead, project) == ["Run MuPDAR"]
+    assert steps(lead, project) == steps(lead, project) == ["Run MuPDAR"]
+    code(coder, phrase, animacy="group")
+    assert steps(lead, project) == ["Settle the coders’ differences"]
 
 
 def test_essays_of_someone_who_left_are_to_be_passed_on(project, lead, coder):
