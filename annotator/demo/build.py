@@ -42,7 +42,8 @@ def build_demo() -> None:
     _code(project, first_coder, begun, variation=None)
     _code(project, second_coder, sample, variation=random.Random(1))
     unbegun = [essay for essay in essays if essay not in begun]
-    assign({lead: unbegun[:1], first_coder: [*begun, unbegun[1]], second_coder: [*sample, *unbegun[2:]]})
+    # The first of them stays nobody's, so that the lead has an essay to try.
+    assign({first_coder: [*begun, unbegun[1]], second_coder: [*sample, *unbegun[2:]]})
     key = begun[1]
     mark_key(project, key)
     give_practice(project, second_coder)

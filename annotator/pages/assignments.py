@@ -42,7 +42,7 @@ def assignments(request: HttpRequest, seat: Seat) -> HttpResponse:
         "sample": not is_solo or len(everyone) > 1,
         "deal": not (is_solo and state["is_open"]),
         "reassign": not state["is_open"] and any(person.study.left for person in everyone),
-        "recode": True,
+        "recode": any(entry.finishers for entry in entries),
         "end-recoding": any(entry.recoding for entry in entries),
         "clear": not state["is_open"],
     }
@@ -51,6 +51,7 @@ def assignments(request: HttpRequest, seat: Seat) -> HttpResponse:
         seat,
         "team/assignments.html",
         state=state,
+        is_solo=is_solo,
         people=everyone,
         draws=seat.project.draws.order_by("pk"),
         forms={kind: FORMS[kind](people=everyone) for kind, wanted in offered.items() if wanted},
