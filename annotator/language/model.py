@@ -1,6 +1,7 @@
 """Find the spaCy model on this computer, and fetch it once if it is not there."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -63,7 +64,9 @@ def _download(name: str, scratch: Path) -> None:
     import asyncio
 
     try:
-        asyncio.run(_unpack_from_channel(name, scratch))
+        # In a thread, because the caller's may already run an event loop, as a notebook's does.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _unpack_from_channel(name, scratch)).result()
     except Exception as error:  # rattler's errors share no base class
         raise Refusal(
             f"The language model {name} could not be downloaded from {CHANNEL} ({error}). Connect to the "

@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
@@ -20,6 +21,8 @@ from annotator.site.supervisor import supervised_worker
 from annotator.site.terminal import stop_on_sigterm_as_on_ctrl_c
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
+# Django REST framework imports these if they are installed, at a cost of 18 MB. None makes an import fail.
+UNUSED_MODULES: dict[str, Any] = {"requests": None, "pygments": None}
 WAITRESS: dict[str, Any] = {
     "threads": 8,
     "ident": "npcoder",
@@ -40,6 +43,7 @@ def serve(*, host: str, port: int, demo: bool, worker: bool) -> None:
     ):
         name = public_name(host)
         os.environ["NPCODER_ALLOWED_HOSTS"] = f"{name},{os.environ.get('NPCODER_ALLOWED_HOSTS', '')}"
+        sys.modules.update(UNUSED_MODULES)
 
         from annotator.site.wsgi import application
 

@@ -33,7 +33,7 @@ def test_a_failed_download_says_what_to_do_and_leaves_nothing(monkeypatch, tmp_p
         raise OSError("no route")
 
     monkeypatch.setattr(model, "_unpack_from_channel", unpack)
-    with pytest.raises(Refusal, match=r"Connect to the internet.*NPCODER_MODEL"):
+    with pytest.raises(Refusal, match=r"no route.*Connect to the internet.*NPCODER_MODEL"):
         model.ensure_model()
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
 

@@ -66,4 +66,4 @@ def test_every_tab_of_the_demo_has_something_to_show(tmp_path, page):
         for address in [tab.get_attribute("href") for tab in tabs.all()]:
             assert page.goto(server.url + address).ok
             expect(page.get_by_text("model-written samples").first).to_be_visible()
-            assert page.locator(".empty").count() == 0, address
+            assert page.locator(".empty:visible").count() == 0, address

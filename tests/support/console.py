@@ -20,6 +20,7 @@ from django.test import Client
 
 from annotator import models
 from annotator.actions import datasets, imports, jobs, projects, runs
+from annotator.demo.build import sample_essays
 from tests.support import study
 
 
@@ -50,7 +51,7 @@ def sample_table(path, copies):
     rows = [
         essay | {column: f"{copy}-{name}-{essay[column]}" for column in ("essay_id", "writer_id")}
         for copy in range(copies)
-        for essay in study.sample_essays()
+        for essay in sample_essays()
     ]
     return study.write_rows(Path(path), rows)
 
