@@ -84,8 +84,11 @@ def test_a_study_from_essays_to_a_report(tmp_path, new_page):
     with serving(tmp_path / "home") as server:
         pi = new_page()
         create_account(pi, server.links[0], "pi")
-        pi.get_by_label("Project name").fill("Articles")
+        pi.get_by_label("Project name").fill("Articles in the English of learners")
         pi.get_by_role("button", name="Create project").click()
+        tabs = pi.get_by_role("navigation", name="Project")
+        expect(tabs.get_by_role("link").last).to_be_in_viewport(ratio=1)
+        assert pi.get_by_role("banner").bounding_box()["height"] < 60
         pi.get_by_role("link", name="Import essays").click()
         pi.locator("input[type=file]").set_input_files(write_rows(tmp_path / "essays.csv", sample_essays()))
         pi.get_by_role("button", name="Preview").click()
