@@ -16,10 +16,15 @@ DOUBTFUL_SHARE = 1 / 3  # of an excess; if natives would show this much of it to
 def excess_use(r1: R1, natives: Sample, learners: Sample, p: np.ndarray) -> dict[str, pd.DataFrame]:
     """The cells of every predictor, and each group as a whole; each table is one family of tests."""
     calibration = Calibration(r1, natives)
-    cells = _Cells(r1, calibration, learners, p)
+    known = [variable.counts() > 0 for variable in natives.predictors]
+    is_unseen = np.zeros(len(learners), dtype=bool)
+    for variable, levels in zip(learners.predictors, known, strict=True):
+        if variable.numbers is None:
+            is_unseen |= ~levels[variable.codes]
+    cells = _Cells(r1, calibration, learners, p, is_unseen)
     tables = []
-    for variable, in_natives in zip(learners.predictors, natives.predictors, strict=True):
-        table = cells.table(variable.codes, known=in_natives.counts() > 0)
+    for variable, levels in zip(learners.predictors, known, strict=True):
+        table = cells.table(variable.codes, known=levels)
         table["level"] = variable.named(table["level"].to_numpy())
         table.insert(0, "predictor", variable.name)
         tables.append(table)
@@ -30,10 +35,18 @@ def excess_use(r1: R1, natives: Sample, learners: Sample, p: np.ndarray) -> dict
     return {"excess_use": by_level, "excess_use_overall": overall, "r1_calibration": calibration.table()}
 
 
+def rests_on_unseen_levels(excess: np.ndarray, unseen_excess: np.ndarray) -> np.ndarray:
+    return unseen_excess * excess > DOUBTFUL_SHARE * excess**2
+
+
 class _Cells:
-    def __init__(self, r1: R1, calibration: Calibration, learners: Sample, p: np.ndarray) -> None:
+    def __init__(
+        self, r1: R1, calibration: Calibration, learners: Sample, p: np.ndarray, is_unseen: np.ndarray
+    ) -> None:
         self.learners, self.p = learners, p
         self.used = np.eye(p.shape[1])[learners.outcome.codes]
+        # For a level that natives never use R1 only guesses, and its variance does not show that.
+        self.unseen_errors = (self.used - p) * is_unseen[:, None]
         self.x = one_hot(learners.predictors)
         self.covariance = r1.influence.T @ r1.influence
         self.slopes = r1.model.slopes(p)
@@ -72,6 +85,8 @@ class _Cells:
         margin = np.where(untested == "", special.stdtrit(df, 0.975) * se, np.nan)
         native_excess, native_p = self.calibration.native_excess((total @ self.pairs).toarray() / n)
         shared = (native_p < ALPHA) & (native_excess * excess >= DOUBTFUL_SHARE * excess**2)
+        unseen_excess = total @ self.unseen_errors / n
+        guessed = rests_on_unseen_levels(excess, unseen_excess)
         columns = {
             "level": level[:, None],
             "l1": group.named(group_code)[:, None],
@@ -89,6 +104,7 @@ class _Cells:
             "untested": untested,
             "native_excess": np.where(untested == "", native_excess, np.nan),
             "native_p": np.where(untested == "", native_p, np.nan),
-            "miscalibrated": np.where(untested == "", np.where(shared, "yes", "no"), ""),
+            "miscalibrated": np.where(untested == "", np.where(shared | guessed, "yes", "no"), ""),
+            "unseen_excess": np.where(untested == "", unseen_excess, np.nan),
         }
         return pd.DataFrame({name: np.broadcast_to(v, se.shape).ravel() for name, v in columns.items()})

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.mupdar.design import Design
+from analysis.mupdar.excess import rests_on_unseen_levels
 from analysis.mupdar.numerics import ALPHA
 from analysis.mupdar.r1 import TRUSTED_C
 from analysis.mupdar.sample import Sample
@@ -64,13 +65,32 @@ def established(excess: pd.DataFrame) -> pd.DataFrame:
 
 
 def _warnings(design: Design, tables: Tables) -> Iterator[str]:
-    if (c := tables["r1_fit"]["c"].iloc[0]) < TRUSTED_C:
+    yield from _poor_fit(tables["r1_fit"].iloc[0])
+    aside = pd.concat(significant(tables[name]) for name in _EXCESS_TABLES).query("miscalibrated == 'yes'")
+    if guessed := int(rests_on_unseen_levels(*aside[["excess", "unseen_excess"]].to_numpy().T).sum()):
         yield (
-            f"R1 tells the natives’ choices apart poorly (C = {c:.3f}, under {TRUSTED_C}), so the results "
-            "that rest on it are not to be trusted. Check the codes, or add predictors."
+            "R1 can only guess at levels that natives never use. That may account for "
+            f"{counted(guessed, 'apparent difference')} between learners and natives, marked “?” and not "
+            "among the findings. Add native texts with those levels, or merge them with others."
         )
-    doubtful = sum(len(significant(tables[n])) - len(established(tables[n])) for n in _EXCESS_TABLES)
-    misfits = significant(tables["r1_calibration"])
+    yield from _miscalibration(design, significant(tables["r1_calibration"]), len(aside) - guessed)
+
+
+def _poor_fit(r1: pd.Series) -> Iterator[str]:
+    if r1["c"] < TRUSTED_C:
+        yield (
+            f"R1 tells the natives’ choices apart poorly (C = {r1['c']:.3f}, under {TRUSTED_C}), so the "
+            "results that rest on it are not to be trusted. Check the codes, or add predictors."
+        )
+    elif r1["cv_c"] < TRUSTED_C:  # with few natives, even random codes give a high C on the rows fitted
+        yield (
+            f"R1 fits its own rows (C = {r1['c']:.3f}) but predicts other natives poorly (cross-validated "
+            f"C = {r1['cv_c']:.3f}, under {TRUSTED_C}), so the results that rest on it are not to be "
+            "trusted. Add native texts, or choose fewer predictors."
+        )
+
+
+def _miscalibration(design: Design, misfits: pd.DataFrame, doubtful: int) -> Iterator[str]:
     if not doubtful and misfits.empty:
         return
     text = (

@@ -61,6 +61,7 @@ class _Contexts:
         accuracy = np.bincount(fold, most_probable(held_out) == natives.outcome.codes) / sizes
         figures = _fit_figures(natives, p, model.penalty)
         figures |= {"cv_accuracy": float(accuracy.mean()), "cv_sd": float(accuracy.std(ddof=1))}
+        figures["cv_c"] = float(np.mean(list(concordance(held_out, natives.outcome).values())))
         named = pd.DataFrame(one_hot_names(natives.predictors), columns=["predictor", "level"])
         named[[f"b_{form}" for form in natives.outcome.levels]] = coefficients
         folds = pd.DataFrame({"fold": np.arange(len(sizes)) + 1, "n": sizes, "accuracy": accuracy})
@@ -91,7 +92,9 @@ def fit_thesis_r1(natives: Sample, notes: list[str]) -> R1:
     if gaps := np.isnan(coefficients[np.ix_(columns, np.flatnonzero(model.seen)[1:])]).sum():
         notes.append(
             f"Without a penalty, {gaps} of R1’s coefficients have no finite estimate: natives always or "
-            "never write a form there, or the level coincides with others. They are left empty."
+            "never write a form there, or the level coincides with others. They are left empty. "
+            "Where such levels meet in a context that natives lack, the data do not fix the prediction, and "
+            "another program may give another."
         )
     held_out, tables = data.assess(
         model, coefficients, rows % FOLDS, lambda part: fit_unpenalised(data.x, part, columns)[0]

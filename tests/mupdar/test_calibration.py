@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from analysis.mupdar import mupdar
+from analysis.mupdar import analyse, mupdar
 from analysis.mupdar.excess import excess_use
 from analysis.mupdar.findings import established, significant
 from analysis.mupdar.multinomial import one_hot
@@ -77,3 +77,19 @@ def test_an_excess_that_comes_from_an_interaction_that_r1_lacks_is_no_finding(se
 def test_a_real_difference_survives_beside_it():
     cells = established(shared_interaction(0, learners_extra=1.5)["excess_use"])
     assert len(cells.query("predictor == 'c' and level == 'True' and form == 'q' and excess > 0")) == 1
+
+
+@pytest.mark.parametrize("seed", [2, 4])
+def test_a_level_that_natives_lack_makes_no_finding_elsewhere(reference_folder, design, seed):
+    table = runpy.run_path(reference_folder / "simulate.py")["simulate"](seed=seed, null=True)
+    result = analyse(table.query("l1 != 'English' or definiteness != 'generic'"), design)
+    assert len(significant(result["excess_use_overall"])) > 0
+    assert established(result["excess_use_overall"]).empty and established(result["excess_use"]).empty
+    assert "can only guess" in result.summary["warnings"][0]
+
+
+def test_random_codes_for_a_few_natives_get_a_warning_despite_a_high_c(coded, design):
+    table = pd.concat([coded.query("l1 == 'English'").head(150)[::2], coded.query("l1 == 'Chinese'")])
+    result = analyse(table.assign(form=np.random.default_rng(0).permutation(table.form)), design)
+    assert result.summary["r1_c"] > 0.8
+    assert "predicts other natives poorly" in result.summary["warnings"][0]

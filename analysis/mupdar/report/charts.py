@@ -92,7 +92,7 @@ def excess_map(result: Result, cells: pd.DataFrame) -> Chart:
         "survives Holm’s adjustment; the others are faded. Cells too small to test are blank."
     )
     if (data["label"] == "?").any():
-        note += " “?” marks an excess that R1’s own errors on natives may explain."
+        note += " “?” marks an excess that R1’s errors on natives, or a level that they lack, may explain."
     links = queries(cells, "l1 form predictor level")
     return Chart(panels(spec, data, 10), data, "Overuse and underuse in each context", note, links=links)
 

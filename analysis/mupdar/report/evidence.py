@@ -29,7 +29,7 @@ def findings(result: Result) -> Section:
     figures = [
         KeyFigure("Learners match R1", f"{summary['learner_match']:.0%}", "wrote the expected form"),
         KeyFigure("Natives match R1", f"{summary['native_match']:.0%}", "cross-validated"),
-        KeyFigure("R1’s concordance", f"{summary['r1_c']:.3f}", f"{TRUSTED_C} or more is good"),
+        KeyFigure("R1’s concordance", f"{summary['r1_c']:.3f}", f"{TRUSTED_C} or more is needed"),
         KeyFigure("Differences found", f"{summary['differences']:,}", f"in {summary['tests']:,} tests"),
     ]
     warnings = [Note(text, "warning") for text in summary["warnings"]]

@@ -34,7 +34,8 @@ def _r1(result: Result) -> str:
         f"{'without a penalty' if design.replicates_thesis else penalty}. Its predictors were {predictors}."
         f"{scaled} It was cross-validated in {len(result['r1_folds'])} folds of "
         f"{'writers' if by_writer else design.units} (accuracy {summary['r1_cv_accuracy']:.1%}), "
-        f"had C = {summary['r1_c']:.3f} on its training data, and was applied to "
+        f"had C = {summary['r1_c']:.3f} on its training data ({result['r1_fit']['cv_c'].iloc[0]:.3f} "
+        "cross-validated), and was applied to "
         f"{design.counted(summary['learner_rows'], 'learner')}. The deviation is 0 if the learner wrote "
         "R1’s most probable form, and otherwise 0.5 minus the probability of the form written."
     )
@@ -52,8 +53,8 @@ def _excess(result: Result) -> str:
         f"with at least {MIN_ROWS} {design.units} and {MIN_EXPECTED} expected uses and non-uses were tested, "
         f"with Holm’s adjustment over all {result.summary['tests']:,}; the tests over all contexts were "
         "adjusted as a family of their own. An excess was set aside if R1’s errors on natives, regressed on "
-        "all pairs of levels, predicted at least a third of it (p < .05). For d′ and C, 0.5 was added to "
-        "each count and 1 to each total."
+        "all pairs of levels, predicted at least a third of it (p < .05), or if over a third came from "
+        "levels that natives never use. For d′ and C, 0.5 was added to each count and 1 to each total."
     )
 
 
