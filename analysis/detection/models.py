@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
 
 from analysis.corpus.ngrams import rows_using
+from analysis.detection.trees import Trees
 
 Predictor = Callable[[sparse.csr_array], np.ndarray]
 
@@ -16,21 +16,12 @@ MOST_EXAMPLES = 100_000  # for one model; beyond this, a seeded sample
 LEAST_USES = 3  # of a feature
 ADAPTING_FOLDS = 3
 LEARNER_WEIGHT = 0.5  # against a native example
+TREES_WEIGHT = 0.35  # against the regression, in native usage
 LEAST_LIKELY = 0.1
 FLOOR = 1e-4
 ROUNDS = 15
 FIRST_GUESS = 0.8  # of how often a writer puts the right form
 SLOTS_TO_TRUST = 30  # with this many, a writer's own habits count as much as their group's
-
-
-def regression(strength: float = 0.1) -> LogisticRegression:
-    return LogisticRegression(C=strength, solver="newton-cg", tol=1e-3, max_iter=30)
-
-
-def network() -> MLPClassifier:
-    return MLPClassifier(
-        (48,), alpha=0.1, batch_size=256, learning_rate_init=0.002, max_iter=4, random_state=0
-    )
 
 
 def learn(
@@ -39,22 +30,16 @@ def learn(
     classes: int,
     *,
     weights: np.ndarray | None = None,
-    model: LogisticRegression | MLPClassifier | None = None,
-    least_uses: int = LEAST_USES,
+    strength: float = 0.1,
 ) -> Predictor:
-    fitted = model or regression()
-    if len(forms) > MOST_EXAMPLES:
-        sample = np.sort(np.random.default_rng(0).choice(len(forms), MOST_EXAMPLES, replace=False))
-        features, forms, weights = (
-            features[sample],
-            forms[sample],
-            None if weights is None else weights[sample],
-        )
-    used = np.flatnonzero(rows_using(features) >= least_uses)
+    fitted = LogisticRegression(C=strength, solver="newton-cg", tol=1e-3, max_iter=30)
+    sample = _sample(len(forms))
+    features, forms, weights = features[sample], forms[sample], None if weights is None else weights[sample]
+    used = np.flatnonzero(rows_using(features) >= LEAST_USES)
     if len(np.unique(forms)) < 2 or not len(used):
         shares = normalised(np.bincount(forms, minlength=classes) + 1.0)
         return lambda rows: np.tile(shares, (rows.shape[0], 1))
-    with warnings.catch_warnings(action="ignore"):  # both models stop early on purpose, and say so
+    with warnings.catch_warnings(action="ignore"):  # it stops early on purpose, and says so
         fitted.fit(features[:, used], forms, sample_weight=weights)
 
     def predict(rows: sparse.csr_array) -> np.ndarray:
@@ -64,6 +49,10 @@ def learn(
         return normalised(probabilities + FLOOR)
 
     return predict
+
+
+def _sample(examples: int) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).permutation(examples)[:MOST_EXAMPLES])
 
 
 def normalised(values: np.ndarray) -> np.ndarray:
@@ -94,15 +83,13 @@ def weigh_habits(
     return normalised(usage * habits[slots, :, written]), habits
 
 
-def adapt(
-    features: sparse.csr_array, right: np.ndarray, is_native: np.ndarray, writers: np.ndarray
-) -> np.ndarray:
+def adapt(features: sparse.csr_array, trees: Trees, right: np.ndarray, is_native: np.ndarray) -> np.ndarray:
     """Usage for the learners' slots, learned again with the words that natives never wrote about.
 
     `right` has a native's own form, and for a learner the probabilities so far. A writer's slots are
     predicted from natives and other learners, so nobody's errors vouch for themselves.
     """
-    folds = np.unique(writers[~is_native], return_inverse=True)[1] % ADAPTING_FOLDS
+    folds = np.unique(trees.writers[~is_native], return_inverse=True)[1] % ADAPTING_FOLDS
     learners, usage = np.flatnonzero(~is_native), np.zeros((len(folds), right.shape[1]))
     weights = np.where(is_native[:, None], right, LEARNER_WEIGHT * right * (right > LEAST_LIKELY))
     for fold in np.unique(folds):
@@ -111,14 +98,21 @@ def adapt(
         rows, forms = np.nonzero(others)
         predict = learn(features[rows], forms, right.shape[1], weights=others[rows, forms])
         usage[folds == fold] = predict(features[learners[folds == fold]])
-    return usage
+    natives = np.flatnonzero(is_native)
+    by_trees = trees.predict(learners, from_rows=natives[_sample(len(natives))], right=right)
+    return normalised(usage ** (1 - TREES_WEIGHT) * (by_trees + FLOOR) ** TREES_WEIGHT)
 
 
 class CorrectionLearner:
-    """The mean of three models: of correct usage in learners' contexts, and two of what teachers change."""
+    """The mean of boosted trees and of two regressions: of correct usage, and of what teachers change."""
 
     def __init__(
-        self, features: sparse.csr_array, written: np.ndarray, usage: np.ndarray, habits: np.ndarray
+        self,
+        features: sparse.csr_array,
+        trees: Trees,
+        written: np.ndarray,
+        usage: np.ndarray,
+        habits: np.ndarray,
     ) -> None:
         self._written, self._classes = written, usage.shape[1]
         natives = 0.6 * np.log(usage)
@@ -126,22 +120,24 @@ class CorrectionLearner:
         slips = np.log(habits[:, ~np.eye(self._classes, dtype=bool)])
         forms = np.eye(self._classes, dtype=bool)[written]
         extra = sparse.csr_array(np.hstack([5 * forms, slips - slips.mean(axis=0)]))
-        self._shared = shared = sparse.hstack([self._blind, extra], format="csr", dtype=np.float32)
+        shared = sparse.hstack([self._blind, extra], format="csr", dtype=np.float32)
         # Each feature again, in columns of the written form's own.
         offsets = np.repeat(written * shared.shape[1], np.diff(shared.indptr)).astype(shared.indices.dtype)
         shape = (len(written), self._classes * shared.shape[1])
         by_form = sparse.csr_array((0.7 * shared.data, shared.indices + offsets, shared.indptr), shape)
         self._sighted = sparse.hstack([shared, by_form], format="csr")
+        alone = normalised(usage * habits[np.arange(len(written)), :, written])
+        self._trees, self._figures = trees, np.hstack([forms, usage, alone, slips])
 
     def predict(self, rows: np.ndarray, *, from_rows: np.ndarray, corrected: np.ndarray) -> np.ndarray:
+        from_rows = from_rows[_sample(len(from_rows))]
         right, written = corrected[from_rows], self._written[from_rows]
         habits = np.ones((self._classes, self._classes))
         np.add.at(habits, (right, written), 1)
         usage = learn(self._blind[from_rows], right, self._classes)(self._blind[rows])
-        changes = learn(self._sighted[from_rows], right, self._classes, model=regression(0.12))(
-            self._sighted[rows]
-        )
-        joint = learn(self._shared[from_rows], right, self._classes, model=network(), least_uses=8)(
-            self._shared[rows]
-        )
-        return (normalised(usage * normalised(habits)[:, self._written[rows]].T) + changes + joint) / 3
+        by_usage = normalised(usage * normalised(habits)[:, self._written[rows]].T)
+        changes = learn(self._sighted[from_rows], right, self._classes, strength=0.12)(self._sighted[rows])
+        known = np.zeros((len(corrected), self._classes))
+        known[from_rows, right] = 1
+        trees = self._trees.predict(rows, from_rows=from_rows, right=known, figures=self._figures)
+        return ((by_usage + changes) / 2 + trees) / 2

@@ -15,6 +15,7 @@ from analysis.corpus.outcome import Outcome, Progress, counted, no_progress
 from analysis.detection.evaluation import Ranking, verdicts
 from analysis.detection.models import LEAST_USES, MOST_EXAMPLES, CorrectionLearner, adapt, learn, weigh_habits
 from analysis.detection.slots import Text
+from analysis.detection.trees import Trees
 from analysis.errors import Refusal
 
 FOLDS = 5
@@ -41,8 +42,9 @@ def detect(
     progress: Progress = no_progress,
 ) -> Detected:
     outcome = Detected()
-    slots, context, setting = _gather(texts, forms)
+    slots, context, setting, traits = _gather(texts, forms)
     written, corrected = slots["written"].to_numpy(), slots["corrected"].to_numpy()
+    trees = Trees(traits, slots["group"].to_numpy())
     natives = np.flatnonzero(slots["is_native"])
     taught = np.flatnonzero(corrected >= 0)
     has_corrections = _enough_corrections(slots.iloc[taught], outcome)
@@ -60,12 +62,12 @@ def detect(
     if has_natives and slots["group"][~is_native].nunique() > 1:
         progress(0, 0, "Adapting to the learners’ subjects")
         alone[is_native] = np.eye(len(forms))[written[is_native]]
-        usage[~is_native] = adapt(context, alone, is_native, slots["group"].to_numpy())
+        usage[~is_native] = adapt(context, trees, alone, is_native)
         alone, habits = weigh_habits(usage, written, groups, writers)
     methods = {NATIVES: alone} if has_natives else {}
     if has_corrections:
         features = sparse.hstack([context, SETTING_WEIGHT * setting], format="csr")
-        learner = CorrectionLearner(features, written, usage, habits)
+        learner = CorrectionLearner(features, trees, written, usage, habits)
         methods[CORRECTIONS] = _by_unseen_writer(learner, slots, len(forms), progress)
         _compare(
             {m: Ranking(p[taught], written[taught], corrected[taught]) for m, p in methods.items()}, outcome
@@ -81,11 +83,11 @@ def detect(
 
 def _gather(
     texts: Iterable[Text], forms: Sequence[str]
-) -> tuple[pd.DataFrame, sparse.csr_array, sparse.csr_array]:
+) -> tuple[pd.DataFrame, sparse.csr_array, sparse.csr_array, np.ndarray]:
     """Features become numbers text by text, because as strings a corpus's would fill the memory."""
     numbers: dict[str | None, int] = {None: -1} | {form: number for number, form in enumerate(forms)}
     rows: list[tuple[Any, ...]] = []
-    about, contexts, settings = [], [], []
+    about, contexts, settings, traits = [], [], [], []
     for number, text in enumerate(texts):
         about.append(
             (text.essay_id, text.writer_id, text.l1, text.is_native, text.is_checked, hash(text.text))
@@ -97,6 +99,7 @@ def _gather(
             ]
             contexts.append(_HASHER.transform(slot.context for slot in text.slots))
             settings.append(_HASHER.transform(slot.setting for slot in text.slots))
+            traits.append(np.array([list(map(hash, slot.traits)) for slot in text.slots], dtype=np.int64))
     essays = pd.DataFrame(
         about, columns=["essay_id", "writer_id", "l1", "is_native", "is_checked", "content"]
     )
@@ -104,7 +107,7 @@ def _gather(
     if not rows or not essays["is_checked"][slots["text"]].any():
         raise Refusal("There is nothing to check: no learner’s essay has a target.", code="no_targets")
     essays["group"] = held_out_together(list(essays["writer_id"]), list(essays["content"]))
-    return slots.join(essays, on="text"), _stacked(contexts), _stacked(settings)
+    return slots.join(essays, on="text"), _stacked(contexts), _stacked(settings), np.vstack(traits)
 
 
 def _stacked(parts: list[sparse.csr_matrix]) -> sparse.csr_array:

@@ -85,13 +85,14 @@ def _flags(rows: pd.DataFrame, labels: Mapping[str, str]) -> list[Block]:
 _METHODS = (
     "After Oyama (2010), the model learns correct use, not errors. A multinomial logistic regression "
     "predicts the form from the words, tags and syntax around each place in the native texts, and from "
-    "earlier mentions. It never sees the form in the place itself.",
+    "earlier mentions. It is not given the form in the place itself, though the parser saw it.",
     "That prediction is weighed against what the learner wrote. How often each L1 group and each writer "
     "puts one form for another is estimated from their uncorrected texts. Since natives may have written "
     "on other subjects, the regression is fitted again with the forms inferred for other learners added, "
-    "at half weight. The score is the resulting probability of the likeliest form other than the written "
-    "one. Without corrections nothing checks it, so use it as a ranking.",
-    "Where teachers corrected texts, two further regressions and a small neural network learn correct use "
+    "at half weight, and averaged with gradient-boosted trees trained on the natives. The score is the "
+    "resulting probability of the likeliest form other than the written one. "
+    "Without corrections nothing checks it, so use it as a ranking.",
+    "Where teachers corrected texts, two further regressions and gradient-boosted trees learn correct use "
     f"in the learners’ own contexts, and what teachers change. Writers are split into {FOLDS} folds, and "
     "each fold is scored by models trained on the others. A text that came back unchanged counts as "
     "unread. An error that the teacher missed counts as a false flag, and recall covers only the places "

@@ -23,6 +23,7 @@ class Slot:
     context: Sequence[str]
     setting: Sequence[str] = ()  # further features, learned only from corrections
     corrected: str | None = None  # the form after a teacher's reading, if there was one
+    traits: Sequence[str] = ()  # the answers to the same questions for every slot, for the trees
 
 
 @dataclass(frozen=True, slots=True)

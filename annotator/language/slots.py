@@ -8,12 +8,17 @@ from annotator.language.corrections import NO_ARTICLE, corrected_forms
 from annotator.language.parse import Parse, Token
 from annotator.language.phrases import Phrase, find_phrases
 from annotator.language.targets import verdict
-from annotator.language.words import ARTICLES, labels, word_lists
+from annotator.language.words import ARTICLES, labels, word_lists, words
 
 FORMS = (NO_ARTICLE, "DA", "IA")
 DISTANCES = (8, 40, 150)  # in tokens since a noun's last mention: an echo, recent, near
 CLAUSE_REACH = 18  # tokens on each side
 NOUNS_BEFORE, NOUNS_AFTER = 6, 3
+# Kinds of feature that every slot has exactly once.
+TRAITS = words(
+    """lemma bare kind+ first+tag last+word inside l1+kind l1+opener l2+tag lt2 r1 r1+word rt2 frame governor
+    governor+word above there root+dep after+kind conj seen+kind alike then"""
+)
 
 
 def article_slots(parse: Parse, corrected: str = "", heads: Container[int] | None = None) -> list[Slot]:
@@ -28,7 +33,15 @@ def article_slots(parse: Parse, corrected: str = "", heads: Container[int] | Non
             contexts.append([*_around(phrase, parse), *_in_clause(phrase), *_in_discourse(phrase, earlier)])
         earlier.append(phrase)
     slots = [
-        Slot(p.first.start, p.last.end, p.head.start, _form(p), context, list(_setting(n, targets, parse)))
+        Slot(
+            p.first.start,
+            p.last.end,
+            p.head.start,
+            _form(p),
+            context,
+            list(_setting(n, targets, parse)),
+            traits=[feature for feature in context if feature.partition(" ")[0] in TRAITS],
+        )
         for n, (p, context) in enumerate(zip(targets, contexts, strict=True))
     ]
     # A text that came back unchanged may never have been read.

@@ -9,6 +9,7 @@ from analysis.detection.evaluation import Ranking
 from analysis.detection.models import weigh_habits
 from analysis.detection.pipeline import CORRECTIONS, detect
 from analysis.detection.slots import Slot, Text
+from analysis.detection.trees import Trees, shares_among_others
 from analysis.errors import Refusal
 
 PARTICLES = ("が", "を", "に", "で")
@@ -23,7 +24,8 @@ def texts(name, verbs, *, writers=6, slip=0.0, corrected=False, native=False, sl
         for at, verb in enumerate(chance.choices(list(verbs), k=slots)):
             form = "を" if chance.random() < slip else verbs[verb]
             context = [verb, f"before {verb}", f"clause {verb}"]
-            found.append(Slot(at, at + 1, at, form, context, corrected=verbs[verb] if corrected else None))
+            right = verbs[verb] if corrected else None
+            found.append(Slot(at, at + 1, at, form, context, corrected=right, traits=[verb]))
         made.append(
             Text(f"{name}{writer}", f"{name}{writer}", name, f"{name}{writer}", found, native, not native)
         )
@@ -66,6 +68,21 @@ def test_no_writer_is_scored_from_their_own_corrections():
     ]
     outcome = detect([*own_words, *NATIVES], PARTICLES)
     assert outcome.tables["precision_recall"]["recall"].max() < 0.7
+
+
+def test_a_trait_tells_nothing_of_its_own_writers_forms():
+    right = np.eye(2)[[0, 0, 1, 1]]
+    shares = shares_among_others(np.array([7, 7, 8, 8]), np.array([0, 0, 1, 2]), right)
+    assert list(shares[:, 1]) == pytest.approx([0.5, 0.5, 0.7, 0.7])
+
+
+def test_trees_learn_that_one_trait_overrules_another():
+    traits = np.random.default_rng(0).integers(3, size=(900, 2))
+    forms = np.where(traits[:, 0] == 0, 2, traits[:, 1] == 0)
+    known = np.eye(4)[forms] * (np.arange(900) < 800)[:, None]
+    trees = Trees(traits, np.arange(900) // 10)
+    found = trees.predict(np.arange(800, 900), from_rows=np.arange(800), right=known)
+    assert list(found.argmax(axis=1)) == list(forms[800:])
 
 
 def test_a_writer_who_often_drops_a_form_is_suspected_sooner():
