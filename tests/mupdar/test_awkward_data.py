@@ -48,7 +48,7 @@ def test_rows_with_missing_codes_are_listed(coded, design):
         ["1001", "no animacy"],
     ]
     assert result.summary["rows"] == len(coded) - 2
-    assert "2 rows" in notes(result)
+    assert "2 noun phrases" in notes(result)
 
 
 def test_an_l1_with_one_writer_is_scored_but_left_out_of_r2(coded, design):
@@ -67,7 +67,7 @@ def test_an_unknown_proficiency_that_coincides_with_an_l1_is_not_estimated(coded
     result = analyse(coded, design)
     assert result.summary["learner_rows"] == 1628
     assert np.isnan(result.tables["r2_coefficients"].set_index("term").estimate["proficiencyunknown"])
-    assert "proficiency = unknown" in notes(result) and "833 learner rows" in notes(result)
+    assert "proficiency = unknown" in notes(result) and "833 learner noun phrases" in notes(result)
 
 
 def test_one_l1_one_proficiency_and_a_constant_predictor(coded, design):
