@@ -42,6 +42,7 @@ class Coding(models.Model):
             models.UniqueConstraint(fields=["phrase", "coder", "purpose"], name="one_coding_per_coder"),
             models.CheckConstraint(condition=models.Q(start__lt=models.F("end")), name="coding_has_width"),
         ]
+        indexes = [models.Index(fields=["phrase"], condition=models.Q(flagged=True), name="open_flags")]
 
     def __str__(self) -> str:
         return f"{self.coder} on {self.phrase}"

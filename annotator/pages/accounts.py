@@ -4,10 +4,11 @@ import secrets
 from datetime import timedelta
 from typing import Any
 
+from django import forms
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm, UserCreationForm, UsernameField
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView, LogoutView
 from django.core.exceptions import ValidationError
@@ -48,6 +49,7 @@ def _remember_browser(response: HttpResponse, user: User) -> HttpResponse:
 
 
 class SignInForm(AuthenticationForm):
+    username = UsernameField(label="User name", widget=forms.TextInput({"autofocus": True}))
     request: HttpRequest
     refusal: TooManyAttempts | None = None
     error_messages = {**AuthenticationForm.error_messages, "invalid_login": "Wrong user name or password."}

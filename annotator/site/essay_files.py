@@ -1,6 +1,5 @@
 """What the commands `profile`, `identify` and `detect` share."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from annotator.language.extraction import Extraction
     from annotator.readers.records import EssayRecord
 
-MOST_PROCESSES = 4  # each holds its own copy of the model
 PROBLEMS_SHOWN = 5
 ESSAY_FILE = click.Path(exists=True, path_type=Path)
 essay_files = click.argument("files", nargs=-1, required=True, type=ESSAY_FILE)
@@ -50,7 +48,7 @@ def distinct_essays(files: Iterable[Path]) -> list["EssayRecord"]:
 def extractions(texts: Iterable[str]) -> Iterator["Extraction"]:
     from annotator.language.extraction import extract
 
-    return extract(texts, processes=min(os.cpu_count() or 1, MOST_PROCESSES))
+    return extract(texts, processes=None)
 
 
 def document(
