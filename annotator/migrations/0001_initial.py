@@ -1088,6 +1088,10 @@ class Migration(migrations.Migration):
                 condition=models.Q(("start__lt", models.F("end"))), name="decision_has_width"
             ),
         ),
+        migrations.AddIndex(
+            model_name="coding",
+            index=models.Index(condition=models.Q(("flagged", True)), fields=["phrase"], name="open_flags"),
+        ),
         migrations.AddConstraint(
             model_name="coding",
             constraint=models.UniqueConstraint(
