@@ -17,7 +17,7 @@ Offer = dict[str, list[Any]]  # field id: [level id, confidence]; what the parse
 
 def offers_for(seat: Seat, sitting: Sitting, phrases: Sequence[Phrase]) -> dict[int, Offer]:
     scheme = seat.project.scheme
-    suggested = {} if sitting.starts_empty else offered(seat, phrases)
+    suggested = {} if sitting.starts_empty else offered(seat.project, phrases)
     fields = [f for f in scheme.fields if f.fill == "auto" or not sitting.starts_empty]
     levels = shown_values(as_coder(seat), {field.id: field.level_names for field in fields})
     offers = {}

@@ -10,18 +10,17 @@ from django.db.models import Count
 
 from annotator.models import Coding, Job, Phrase, Project, Purpose
 from annotator.models.learning import LearnedSuggestions
-from annotator.queries.seats import Seat
 from annotator.scheme import Field, Scheme
 
 LEARNING = "learning"  # the job's kind
 
 
-def offered(seat: Seat, phrases: Iterable[Phrase]) -> dict[int, dict[str, list[Any]]]:
+def offered(project: Project, phrases: Iterable[Phrase]) -> dict[int, dict[str, list[Any]]]:
     """Phrase pk: {field id: [level id, confidence]}, in today's levels and in one query.
 
     Learned suggestions replace the cold start's. The caller withholds both from a sitting that starts empty.
     """
-    phrases, scheme = list(phrases), seat.project.scheme
+    phrases, scheme = list(phrases), project.scheme
     stored = LearnedSuggestions.objects.filter(essay__in={phrase.essay_id for phrase in phrases})
     learned = dict(stored.values_list("essay", "by_head"))
     return {

@@ -117,7 +117,9 @@ def next_essay(seat: Seat, *, after: int = 0) -> Essay | None:
     """Practice comes first, then what was assigned, and for a lead then what is nobody's."""
     essays = essays_to_code(seat)
     own = _assigned(coder=seat.user)
-    for group in (Exists(own.filter(purpose=Purpose.PRACTICE)), Exists(own), ~Exists(own)):
+    # Read apart, because most people have none, and the database would test every essay to learn that.
+    practice = list(seat.user.assignments.filter(purpose=Purpose.PRACTICE).values_list("essay", flat=True))
+    for group in [Q(pk__in=practice)] * bool(practice) + [Q(Exists(own)), ~Q(Exists(own))]:
         unfinished = with_own_progress(essays.filter(group), seat).filter(due__gt=F("coded"))
         essay = unfinished.filter(place__gt=shuffled_key(after)).first()
         if essay is None and after:

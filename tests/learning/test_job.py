@@ -12,8 +12,7 @@ from annotator.language.model import ensure_model
 from annotator.language.parse import Parse
 from annotator.language.pipeline import pipeline_for
 from annotator.language.words import ARTICLES
-from annotator.models import Coding, Phrase, Project, Role, StoredParse
-from annotator.queries.seats import Seat
+from annotator.models import Coding, Phrase, Project, StoredParse
 from annotator.queries.suggestions import offered
 from tests.support.study import VALUES, add_essay, code, targets
 
@@ -68,7 +67,7 @@ def learn(lead):
 
 def suggestions(essay):
     phrases = targets(essay)
-    found = offered(Seat(Project.objects.get(), None, Role.CODER), phrases)
+    found = offered(Project.objects.get(), phrases)
     return {phrase.lemma: found[phrase.pk] for phrase in phrases}
 
 

@@ -69,7 +69,7 @@ def test_a_split_queues_its_phrases_and_keeps_their_other_codes(lead, coder, ess
 def test_suggestions_follow_a_merge(lead, second_coder, essay):
     change(lead, "fields/animacy/levels/abstract/merge/", into="other")
     seat = find_seat(second_coder.user, "study", at_least=Role.CODER)
-    assert {offer["animacy"][0] for offer in offered(seat, essay.phrases.all()).values()} == {"other"}
+    assert {offer["animacy"][0] for offer in offered(seat.project, essay.phrases.all()).values()} == {"other"}
 
 
 def test_a_renaming_changes_exports_and_no_code(lead):
