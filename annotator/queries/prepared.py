@@ -29,11 +29,12 @@ def prepared(build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
 
     @wraps(build)
     def run(*values: P.args, **shape: P.kwargs) -> list[M]:
+        options: dict[str, Any] = shape
         given = {
             f"<argument {place}>" if isinstance(value, str) else _UNUSED_KEY - place: value
             for place, value in enumerate(values)
         }
-        manager, sql, parameters = compiled(tuple(given), **shape)
+        manager, sql, parameters = compiled(tuple(given), **options)
         return list(manager.raw(sql, [given.get(parameter, parameter) for parameter in parameters]))
 
     return run

@@ -101,9 +101,8 @@ def with_own_progress(essays: QuerySet[Essay], seat: Seat) -> QuerySet[Any]:
     """
     special = _assigned(coder=seat.user).exclude(purpose=Purpose.STUDY).values("purpose")[:1]
     sitting = Q(purpose=OuterRef(OuterRef("purpose")))
-    finished = _phrases_coded_by(
-        seat, sitting & Q(done=True) & (Q(is_target=True) | Exact(OuterRef("is_target"), True))
-    )
+    is_due = Q(Exact(OuterRef("is_target"), True)) | Q(is_target=True)
+    finished = _phrases_coded_by(seat, sitting & Q(done=True) & is_due)
     repaired = _phrases_coded_by(seat, sitting & Q(is_target=True), is_target=False)
     with_purpose = essays.annotate(purpose=Coalesce(Subquery(special), Value(Purpose.STUDY.value)))
     return with_purpose.annotate(coded=_counted(finished), due=F("target_count") + _counted(repaired))
