@@ -20,6 +20,7 @@ class LeadAdmin(admin.ModelAdmin):
     """Read-only, because every write goes through an action."""
 
     project_path: str
+    view_on_site = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         led = projects_of(signed_in(request), at_least=Role.LEAD)

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView
@@ -31,10 +31,18 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+def nowhere(request: HttpRequest, rest: str) -> HttpResponse:
+    raise Http404
+
+
 urlpatterns = [
     path("healthz", healthz),
     # One sign-in form, so that there is one place to guard.
     path("admin/login/", login_not_required(RedirectView.as_view(pattern_name="sign-in", query_string=True))),
+    # The admin's own form would allow any number of guesses at the old password.
+    path("admin/password_change/", RedirectView.as_view(pattern_name="account")),
+    # The admin's "View on site" would give staff the address of any project.
+    path("admin/r/<path:rest>", nowhere),
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/", include(urls_of("api"))),

@@ -166,14 +166,16 @@ def _results(add, world):
 def _admin(add, world):
     add(Who.STAFF, "admin:index admin:jsi18n admin:app_list", app_label="annotator")
     add(Who.STAFF, "admin:logout", "POST")
-    add(Who.STAFF, "admin:password_change admin:password_change_done")
+    add(Who.SIGNED_IN, "/admin/password_change/ admin:password_change")
+    add(Who.STAFF, "admin:password_change_done")
     add(Who.STAFF_LEADS, "admin:freeze-and-run", key=world.project.pk)
     add(Who.STAFF_LEADS, "admin:run-dataset", key=world.dataset.pk)
     search = {"app_label": "annotator", "model_name": "dataset", "field_name": "created_by"}
     add(Who.ADMINISTRATORS, "admin:autocomplete", query=search)
     add(Who.NOBODY, "/admin/(?P<url>.*)$", url="nothing/")
     kind = ContentType.objects.get_for_model(world.project).pk
-    add(Who.STAFF, "admin:view_on_site", content_type_id=kind, object_id=world.project.pk)
+    add(Who.NOBODY, "/admin/r/<path:rest>", rest="nothing/")
+    add(Who.NOBODY, "admin:view_on_site", content_type_id=kind, object_id=world.project.pk)
     subjects = (world.project, world.dataset, world.runs[0], world.people["coder"].user)
     for subject in subjects:
         app, model, key = subject._meta.app_label, subject._meta.model_name, subject.pk

@@ -44,3 +44,7 @@ def test_both_databases_refusals_are_understood(project, fields, fault):
     with pytest.raises(Exception) as raised, transaction.atomic():
         Project.objects.create(name="B", **fields)
     assert fault_behind(raised.value) is fault
+
+
+def test_static_files_carry_the_policy_too(client):
+    assert client.get("/static/icon.svg").headers["Content-Security-Policy"].startswith("default-src 'self'")
