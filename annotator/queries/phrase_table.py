@@ -11,6 +11,7 @@ from annotator.language.context import in_context
 from annotator.models import Coding, Essay, Project, Purpose
 from annotator.models.decisions import Decision
 from annotator.queries.final_codes import CONTEXT, OFFERS, FinalCode, final_codes
+from annotator.queries.suggestions import offered
 from annotator.readers.row_check import row_check
 from annotator.scheme import Field, Scheme
 from annotator.scheme.definition import fold
@@ -93,12 +94,14 @@ class PhraseTable:
         scheme = self.project.scheme
         # The suggestions of one essay show which fields have any.
         for _, codes in final_codes(self.project, self._a_parsed_essay(), details=OFFERS):
-            self.fields.update(field for code in codes for field in _with_suggestions(scheme, code))
+            offers = offered(self.project, (code.phrase for code in codes))
+            self.fields.update(field for code in codes for field in _with_suggestions(scheme, code, offers))
         for essay, codes in final_codes(self.project, self.essays):
+            offers = offered(self.project, (code.phrase for code in codes))
             for code in codes:
                 values, status = code.values, status_of(code, self.fields)
                 if status == "unfinished":
-                    values = _with_suggestions(scheme, code)
+                    values = _with_suggestions(scheme, code, offers)
                     status = "suggested" if values.keys() >= self.fields else status
                 self.counts[status] += 1
                 if status in ("final", "suggested"):
@@ -131,7 +134,7 @@ class PhraseTable:
         ]
 
 
-def _with_suggestions(scheme: Scheme, code: FinalCode) -> dict[str, str]:
-    suggested = {field: level for field, (level, _) in code.phrase.suggested.items()}
-    offered = scheme.current_values(code.phrase.parsed | suggested)
-    return with_dependencies(scheme, offered | code.values) | code.values
+def _with_suggestions(scheme: Scheme, code: FinalCode, offers: Mapping[int, Any]) -> dict[str, str]:
+    suggested = {field: level for field, (level, _) in offers[code.phrase.pk].items()}
+    filled = scheme.current_values(code.phrase.parsed | suggested)
+    return with_dependencies(scheme, filled | code.values) | code.values

@@ -4,7 +4,9 @@ import io
 import pytest
 from python_calamine import CalamineWorkbook
 
+from annotator.actions.datasets import freeze_dataset
 from annotator.models import Dataset, Purpose
+from annotator.models.learning import LearnedSuggestions
 from annotator.readers.tables import read_table
 from tests.support.answers import (
     answer,
@@ -16,7 +18,7 @@ from tests.support.answers import (
     group_animals,
     merge,
 )
-from tests.support.study import add_essay, targets
+from tests.support.study import add_essay, read_rows, targets
 
 
 def sheets(client, path):
@@ -126,3 +128,10 @@ def test_an_export_reads_back_unchanged_beside_its_codebook(project, lead, coder
     path.write_bytes(downloaded(lead, path.name))
     [row] = read_table(path, expected=["np_id", "essay_id"]).itertuples()
     assert (row.left, row.right, row.animacy) == ("=1+1", "-purr", "non_human")
+
+
+def test_a_trial_takes_learned_suggestions_before_the_cold_starts(project, essay):
+    head = str(targets(essay)[0].head_start)
+    LearnedSuggestions.objects.create(essay=essay, by_head={head: {"animacy": ["non_human", 0.9]}})
+    rows = read_rows(freeze_dataset(project, by=None, with_suggestions=True).read_csv())
+    assert [row["animacy"] for row in rows] == ["non_human", "abstract", "abstract"]
