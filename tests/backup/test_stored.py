@@ -12,8 +12,6 @@ from tests.support.study import read_rows
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_a_stored_backup_of_each_format_is_restored(tmp_path, number):
     stored = Path(__file__).parent / "stored" / f"format-{number}.zip"
-    if not stored.exists():
-        pytest.skip(f"{stored.name} is missing: run scripts/store-backup")
     with open_archive(stored) as archive:
         counts = [
             archive.tables[f"annotator.{name}"].rows for name in ("essay", "phrase", "coding", "change")
