@@ -1,4 +1,4 @@
-"""What the commands `profile`, `identify` and `detect` share."""
+"""What the commands `extract`, `profile`, `identify` and `detect` share."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 PROBLEMS_SHOWN = 5
 ESSAY_FILE = click.Path(exists=True, path_type=Path)
 essay_files = click.argument("files", nargs=-1, required=True, type=ESSAY_FILE)
+output_table = click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The table to write: CSV, or a workbook if the name ends in .xlsx.",
+)
 output_folder = click.option(
     "-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path), help="A folder."
 )

@@ -21,13 +21,7 @@ if TYPE_CHECKING:
 @click.option(
     "--corrected", multiple=True, type=shared.ESSAY_FILE, help="Essays with a text_corrected column."
 )
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The table to write: CSV, or a workbook if the name ends in .xlsx.",
-)
+@shared.output_table
 @click.option(
     "--threshold",
     type=click.FloatRange(THRESHOLDS[0], 1),

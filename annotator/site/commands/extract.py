@@ -4,20 +4,16 @@ from pathlib import Path
 
 import click
 
+from annotator.site.essay_files import essay_files, output_table
+
 ESSAY_COLUMNS = ("essay_id", "writer_id", "l1", "proficiency")
 PHRASE_COLUMNS = ("start", "end", "head_start", "head_end", "left", "phrase", "right")
 TRAILING_COLUMNS = ("source", "is_reference", "topic", "lemma", "review")
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The table to write: CSV, or a workbook if the name ends in .xlsx.",
-)
+@essay_files
+@output_table
 @click.option(
     "--processes",
     type=click.IntRange(min=1),
