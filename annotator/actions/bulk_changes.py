@@ -9,6 +9,7 @@ from django.db import transaction
 from analysis.errors import Refusal
 from annotator.actions.codings import blank_coding, revise, store_revisions
 from annotator.actions.decisions import record_decisions
+from annotator.actions.locks import hold_same_scheme
 from annotator.models import Change, Coding, Phrase
 from annotator.models.concordance import BulkChange
 from annotator.models.decisions import Decision, DecisionChange
@@ -37,6 +38,7 @@ def last_change(view: View) -> BulkChange | None:
 @transaction.atomic
 def apply_change(view: View, planned: Preview, seen: Mapping[int, int]) -> int:
     """Change the phrases whose codes are still as `seen` in the preview, and say how many."""
+    hold_same_scheme(view.project, "Nothing was changed. Preview your change again.")
     steps = [step for step in planned.steps if seen.get(step.phrase) == step.fingerprint]
     setting = {planned.scheme_field.id: planned.level.id}
     entries = _recode(view, steps, setting) if isinstance(view, OwnCodes) else _decide(view, steps, setting)
@@ -50,6 +52,7 @@ def apply_change(view: View, planned: Preview, seen: Mapping[int, int]) -> int:
 @transaction.atomic
 def undo_change(view: View, change_id: int) -> tuple[int, int]:
     """Returns how many phrases were put back, and how many were left because of later work."""
+    hold_same_scheme(view.project, "Nothing was undone. Try again.")
     change = last_change(view)
     claimed = BulkChange.objects.filter(pk=change_id, undone=False)
     if change is None or change.pk != change_id or not claimed.update(undone=True):

@@ -12,6 +12,7 @@ from analysis.errors import Refusal
 from annotator.actions.codings import blank_coding, revise, store_revisions
 from annotator.actions.decisions import record_decisions
 from annotator.actions.edited_exports import edits_in, was_coded_elsewhere
+from annotator.actions.many_rows import update_rows
 from annotator.language.context import in_context
 from annotator.models import Change, Coding, Essay, EssayText, Phrase, Project, Purpose
 from annotator.models.decisions import DecisionChange
@@ -79,6 +80,10 @@ class CodePlan:
 
     def __len__(self) -> int:
         return len(self.codings) + len(self.decisions) + len(self._new_phrases)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A plan can wait on disk until it is applied, which gives no warnings."""
+        return vars(self) | {"_warn": None}
 
     def _without_exported(self, rows: Rows) -> Rows:
         def is_exported(record: CodedRecord) -> bool:
@@ -216,7 +221,7 @@ class CodePlan:
                 defaults = {"first_name": coder.first_name, "is_active": False, "password": "!"}
                 coder.pk = User.objects.get_or_create(username=coder.username, defaults=defaults)[0].pk
         Phrase.objects.bulk_create(self._new_phrases)
-        Phrase.objects.bulk_update(self._renamed, ["np_id"], batch_size=100)
+        update_rows(self._renamed, ["np_id"])
         gains: dict[int, int] = defaultdict(int)
         for phrase in self._new_phrases:
             gains[phrase.essay_id] += phrase.is_target

@@ -5,10 +5,14 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from annotator.actions.many_rows import cells_of, insert_rows, update_rows
 from annotator.errors import Conflict
 from annotator.models import Change, Coding, Phrase
 from annotator.scheme import Scheme
 from annotator.scheme.rules import missing_fields
+
+_REVISED = (*Coding.DECIDED, "done", "revision", "save_id", "updated_at")
+_RECORDED = ("coding_id", "revision", "state", "origin", "by_id", "at")
 
 
 def blank_coding(phrase: Phrase, coder: User) -> Coding:
@@ -44,19 +48,18 @@ def store_revisions(
     codings: Sequence[Coding], *, origin: Change.Origin, by: User | None, at: datetime | None = None
 ) -> None:
     """Store revised codings with their history, inside the caller's transaction."""
-    for coding in codings:
-        if coding.pk is None:
-            continue
-        # The revision check works alike on SQLite, which ignores row locks, and on PostgreSQL.
-        unchanged = Coding.objects.filter(pk=coding.pk, revision=coding.revision - 1)
-        stamps = {name: getattr(coding, name) for name in ("done", "revision", "save_id", "updated_at")}
-        if not unchanged.update(**coding.state(), **stamps):
-            raise stale()
+    stored = [coding for coding in codings if coding.pk is not None]
+    # The revision check works alike on SQLite, which ignores row locks, and on PostgreSQL.
+    if update_rows(stored, _REVISED, next_revision=True) < len(stored):
+        raise stale()
     Coding.objects.bulk_create([coding for coding in codings if coding.pk is None])
-    Change.objects.bulk_create(
-        Change(coding=c, revision=c.revision, state=c.state(), origin=origin, by=by, at=at or c.updated_at)
+    changes = [
+        Change(
+            coding_id=c.pk, revision=c.revision, state=c.state(), origin=origin, by=by, at=at or c.updated_at
+        )
         for c in codings
-    )
+    ]
+    insert_rows(Change, _RECORDED, cells_of(changes, _RECORDED))
 
 
 def stale() -> Conflict:

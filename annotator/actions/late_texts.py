@@ -7,6 +7,7 @@ from dataclasses import replace
 from django.contrib.auth.models import User
 
 from annotator.actions.codings import revise, store_revisions
+from annotator.actions.many_rows import update_rows
 from annotator.actions.staging import PHRASE_COLUMNS, Arrival, store_texts, text_hash
 from annotator.language.context import in_context
 from annotator.models import Change, Coding, Essay, Phrase, Writer
@@ -50,8 +51,7 @@ def attach_text(essay: Essay, arrival: Arrival, scheme: Scheme, *, by: User | No
         has_span = row.start is not None and row.end is not None
         spans[phrase.pk] = (row.start, row.end) if has_span else (phrase.start, phrase.end)
     essay.phrases.update(head_start=None)  # so that no two share a head on the way
-    for phrase in coded:
-        phrase.save()
+    update_rows(coded, (*_FROM_THE_PARSER, "parsed", "suggested"))
     codings = Coding.objects.filter(phrase__essay=essay)
     moved = [
         c for c in codings if revise(c, scheme, dict(zip(("start", "end"), spans[c.phrase_id], strict=True)))

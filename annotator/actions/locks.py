@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 from django.http import Http404
 
+from annotator.errors import Conflict
 from annotator.models import Project
 from annotator.queries.prepared import prepared
 from annotator.scheme import Scheme
@@ -25,3 +26,11 @@ def hold_scheme(project: Project) -> None:
         raise Http404("The project has been deleted.")
     if stored.scheme_data != project.scheme_data:
         project.scheme_data, project.scheme = stored.scheme_data, Scheme.from_data(stored.scheme_data)
+
+
+def hold_same_scheme(project: Project, advice: str) -> None:
+    """As `hold_scheme`, for work that was planned with the scheme and is wrong under another."""
+    planned = project.scheme
+    hold_scheme(project)
+    if project.scheme != planned:
+        raise Conflict(f"Someone has just changed the scheme. {advice}", code="stale_scheme")

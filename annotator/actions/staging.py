@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from django.db import connection
 from django.db.models import Exists, OuterRef
 
+from annotator.actions.many_rows import insert_rows
 from annotator.language.context import in_context
 from annotator.models import Essay, EssayText, Job, Phrase, Project, StoredParse, Writer
 from annotator.readers.records import EssayRecord
@@ -96,22 +96,8 @@ def store_texts(parsed: Sequence[tuple[Essay, Arrival]]) -> None:
         StoredParse(essay=essay, model_name=arrival.model_name, data=arrival.parse)
         for essay, arrival in parsed
     )
-    _insert_phrases([(essay.pk, *row) for essay, arrival in parsed for row in arrival.phrases])
-
-
-def _insert_phrases(rows: Sequence[tuple[Any, ...]]) -> None:
-    """bulk_create would hold the write lock ten times as long."""
-    given = ("essay_id", *PHRASE_COLUMNS)
-    others = [f for f in Phrase._meta.fields if not f.primary_key and f.attname not in given]
-    defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in others)
-    columns = [*given, *(field.attname for field in others)]
-    quoted = connection.ops.quote_name
-    statement = (
-        f"INSERT INTO {quoted(Phrase._meta.db_table)} ({', '.join(map(quoted, columns))}) "
-        f"VALUES ({', '.join(['%s'] * len(columns))})"
-    )
-    with connection.cursor() as cursor:
-        cursor.executemany(statement, [row + defaults for row in rows])
+    phrases = [(essay.pk, *row) for essay, arrival in parsed for row in arrival.phrases]
+    insert_rows(Phrase, ("essay_id", *PHRASE_COLUMNS), phrases)
 
 
 def _writers(project: Project, records: Sequence[EssayRecord]) -> dict[tuple[str, str], int]:

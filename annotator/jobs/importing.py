@@ -4,35 +4,29 @@ Everything is checked first. New essays are then stored out of sight, and what p
 changes in the last transaction, so a failed import stores nothing.
 """
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple
+from typing import TypeVar
 
 from annotator.actions.coded_tables import CodePlan
 from annotator.actions.imports import delete_uploads
 from annotator.actions.late_texts import attach_text
+from annotator.actions.locks import hold_same_scheme, hold_scheme
 from annotator.actions.staging import Arrival, discard_staged, publish_essays, stage_essays
 from annotator.jobs.attempt import Attempt
 from annotator.jobs.intake import Intake, input_files, open_intake
-from annotator.jobs.intake.sampling import chosen_essays, sampled_essays
+from annotator.jobs.intake.sampling import Chosen, chosen_essays, sampled_essays
 from annotator.jobs.intake.wording import counted
 from annotator.models import Job
 from annotator.readers.choices import Choices
 
 ESSAYS_PER_TRANSACTION = 200
 PHRASES_PER_TRANSACTION = 2_000
-# Coders' saves wait for the last transaction, so it may take only a few seconds.
-CHANGES_AT_ONCE = 20_000
-CHANGES_PER_PLACED_PHRASE = 3  # giving a coded phrase its text takes as long as this many
 
-
-class Step(NamedTuple):
-    """A change to essays that people can already see."""
-
-    size: int
-    make: Callable[[], None]
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -66,22 +60,18 @@ def run(attempt: Attempt) -> None:
     with input_files(job) as paths, open_intake(job.project, paths, choices, job) as intake:
         intake.read(attempt.progress)
         intake.check_new_rows()
-        if intake.spool.value("SELECT count(*) FROM rows") > CHANGES_AT_ONCE:
-            deque(intake.code_plans("state = 'present'"), maxlen=0)  # meets any refusal before the first step
         gaining_text = _stage_essays(attempt, intake, tally)
         _stage_codes(attempt, intake, tally)
-        steps: deque[Step] = deque()
-        size = 0
-        for step in _steps(attempt, intake, gaining_text, tally):
-            steps.append(step)
-            size += step.size
-            while size > CHANGES_AT_ONCE:
-                size -= steps[0].size
-                steps.popleft().make()
-        with attempt.writing():
-            for step in steps:
-                step.make()
-            attempt.finish(tally.describe(*publish_essays(job)), {"warnings": intake.problems()})
+        with _on_disk(_changes(attempt, intake, gaining_text)) as changes:
+            attempt.progress(0, 0, "Storing the changes")
+            with attempt.writing():
+                if intake.has_codes:
+                    hold_same_scheme(job.project, "Nothing was imported. Try again.")
+                else:
+                    hold_scheme(job.project)
+                for change in changes:
+                    _make(change, job, intake, tally)
+                attempt.finish(tally.describe(*publish_essays(job)), {"warnings": intake.problems()})
 
 
 def clean_up(job: Job) -> None:
@@ -139,33 +129,43 @@ def _stage_codes(attempt: Attempt, intake: Intake, tally: Tally) -> None:
     intake.spool.executemany("UPDATE essays SET pk = ? WHERE id = ? AND source = ?", staged)
     total = intake.spool.value("SELECT count(*) FROM rows")
     for plan in intake.code_plans("state IN ('new', 'staged')"):
-        _apply(attempt, plan, tally)
+        with attempt.writing():
+            _make(plan, attempt.job, intake, tally)
         attempt.progress(tally.codings, total, "Storing codes")
 
 
-def _steps(attempt: Attempt, intake: Intake, gaining_text: list[int], tally: Tally) -> Iterator[Step]:
-    def attach(number: int, arrival: Arrival) -> None:
-        with attempt.writing():
-            essay = intake.spool.stored_essays([number]).get(number)
-            if essay and not essay.text_hash:
-                attach_text(essay, arrival, intake.project.scheme, by=attempt.job.created_by)
-                tally.texts += 1
-            for plan in intake.code_plans(f"n = {number}"):
-                _apply(attempt, plan, tally)
-
+def _changes(attempt: Attempt, intake: Intake, gaining_text: list[int]) -> Iterator[CodePlan | Chosen]:
+    """To essays that people already see. Saves wait while they are made, so the slow work is done here."""
     for plan in intake.code_plans("state = 'present'"):
         if plan:
-            yield Step(len(plan), partial(_apply, attempt, plan, tally))
+            yield plan
         attempt.progress(0, 0, "Comparing the codes")
     numbers = ", ".join(map(str, gaining_text))
     for done, chosen in enumerate(chosen_essays(intake, f"n IN ({numbers})") if numbers else ()):
-        if chosen.arrival:
-            size = CHANGES_PER_PLACED_PHRASE * (chosen.targets + 1)
-            yield Step(size, partial(attach, chosen.number, chosen.arrival))
-        attempt.progress(done, len(gaining_text), "Placing the coded phrases in their texts")
+        yield chosen
+        attempt.progress(done, len(gaining_text), "Finding noun phrases in the coded essays")
 
 
-def _apply(attempt: Attempt, plan: CodePlan, tally: Tally) -> None:
-    with attempt.writing():
-        plan.apply(by=attempt.job.created_by)
-    tally.add(plan)
+@contextmanager
+def _on_disk(items: Iterable[Item]) -> Iterator[Iterator[Item]]:
+    """Works all the items out at once, without holding them in memory."""
+    with tempfile.TemporaryFile() as file:
+        count = 0
+        for item in items:
+            pickle.dump(item, file)
+            count += 1
+        file.seek(0)
+        yield (pickle.load(file) for _ in range(count))
+
+
+def _make(change: CodePlan | Chosen, job: Job, intake: Intake, tally: Tally) -> None:
+    if isinstance(change, CodePlan):
+        change.apply(by=job.created_by)
+        tally.add(change)
+        return
+    essay = intake.spool.stored_essays([change.number]).get(change.number)
+    if essay and change.arrival and not essay.text_hash:
+        attach_text(essay, change.arrival, job.project.scheme, by=job.created_by)
+        tally.texts += 1
+    for plan in intake.code_plans(f"n = {change.number}"):
+        _make(plan, job, intake, tally)

@@ -1,7 +1,9 @@
+from annotator.actions.bulk_changes import apply_change
 from annotator.models import Change, Coding
 from annotator.models.decisions import Decision
 from annotator.queries.concordance import preview as previewing
 from tests.support.concordance import PAGE, confirm, found, preview, undo
+from tests.support.scheme import merge
 from tests.support.study import code, targets
 
 
@@ -91,3 +93,14 @@ def test_among_final_codes_a_change_is_a_decision(lead, coder, essays):
     assert values(coder, dog)["animacy"] == "human"
     undo(lead, "view=final")
     assert found(lead, "view=final&animacy=human") == ["a dog"]
+
+
+def test_a_level_that_is_merged_away_during_a_change_is_not_stored(project, coder, essays, monkeypatch):
+    def overtaken(view, *arguments):
+        merge(project, "animacy", "other", into="mental")
+        return apply_change(view, *arguments)
+
+    previewed = preview(coder, "animacy=other")
+    monkeypatch.setattr("annotator.pages.concordance.changes.apply_change", overtaken)
+    assert confirm(coder, previewed).status_code == 409
+    assert not Coding.objects.exists()

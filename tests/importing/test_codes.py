@@ -2,12 +2,14 @@ import pytest
 
 from analysis.errors import Refusal
 from analysis.spreadsheets import Sheet, write_table
+from annotator.jobs.attempt import Attempt
 from annotator.jobs.import_preview import make_preview
-from annotator.models import Change, Coding, Essay, Phrase
+from annotator.models import Change, Coding, Essay, Job, Phrase
 from annotator.models.decisions import DecisionChange
 from annotator.queries.final_codes import final_codes
 from annotator.queries.phrase_table import PhraseTable
 from annotator.readers.choices import Choices
+from tests.support.scheme import merge
 from tests.support.study import JUDGED, VALUES, add_essay, code, import_files, read_rows, targets, write_rows
 
 TEXT = "I read a book about the sea. Then I saw the sea."
@@ -219,14 +221,45 @@ def test_a_late_failure_leaves_stored_essays_as_they_were(project, tmp_path, mon
     assert (finals(project), Change.objects.count()) == before
 
 
-def test_more_changes_than_one_transaction_holds_are_all_made(project, tmp_path, monkeypatch):
-    import_files(project, many_essays(tmp_path, "c.csv"))
+def meanwhile(monkeypatch, happen):
+    """Once the import has worked out all its changes."""
+    report = Attempt.progress
+
+    def progress(attempt, done, total, message):
+        report(attempt, done, total, message)
+        if message == "Storing the changes":
+            happen(attempt.job)
+
+    monkeypatch.setattr(Attempt, "progress", progress)
     monkeypatch.setattr("annotator.jobs.intake.ROWS_PER_TRANSACTION", 1)
-    monkeypatch.setattr("annotator.jobs.importing.CHANGES_AT_ONCE", 1)
-    assert import_files(project, many_essays(tmp_path, "c.csv", animacy="other")).message.startswith(
-        "Stored 3"
-    )
+
+
+def test_changes_that_waited_on_disk_are_all_made(project, tmp_path, monkeypatch):
+    import_files(project, many_essays(tmp_path, "c.csv"))
+    stored_early = []
+    meanwhile(monkeypatch, lambda job: stored_early.extend(Change.objects.filter(revision=2)))
+    job = import_files(project, many_essays(tmp_path, "c.csv", animacy="other"))
+    assert (job.message[:8], stored_early) == ("Stored 3", [])
     assert [animacy for *_, animacy in finals(project).values()] == ["other"] * 3
+
+
+MISHAPS = {
+    "cancelled": lambda job: Job.objects.filter(pk=job.pk).update(status=Job.Status.CANCELLED),
+    "changed elsewhere": lambda job: Coding.objects.filter(phrase__essay__given_id="2").update(revision=2),
+    "changed the scheme": lambda job: merge(job.project, "animacy", "other", into="mental"),
+}
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_an_import_that_is_overtaken_changes_no_coding(project, tmp_path, monkeypatch, mishap):
+    import_files(project, many_essays(tmp_path, "c.csv"))
+    meanwhile(monkeypatch, MISHAPS[mishap])
+    job = import_files(project, many_essays(tmp_path, "c.csv", animacy="other"))
+    assert mishap in (job.error or job.status)
+    assert ([animacy for *_, animacy in finals(project).values()], Change.objects.count()) == (
+        ["ling"] * 3,
+        3,
+    )
 
 
 @pytest.mark.parametrize("order", [[[0, 1]], [[0], [1]], [[1], [0]]])
