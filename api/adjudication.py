@@ -44,8 +44,8 @@ class AdjudicationView(ProjectView):
         """Adjudicating is judging, so a lead too is spared what could bias it, unless they ask."""
         return self.seat if self.reveals else hiding.as_coder(self.seat)
 
-    def find_phrase(self, phrase_id: int) -> Phrase:
-        return get_object_or_404(Phrase, pk=phrase_id, essay__project=self.seat.project)
+    def find_phrase(self, phrase_key: str) -> Phrase:
+        return get_object_or_404(Phrase, key=phrase_key, essay__project=self.seat.project)
 
     def disputes(self, essay: Essay) -> Response:
         with snapshot(self.seat.project):
@@ -64,16 +64,16 @@ class AdjudicationQueue(AdjudicationView):
 
 class DisputedEssay(AdjudicationView):
     @extend_schema(parameters=[RevealSerializer], responses={200: DisputedEssaySerializer, **ERRORS})
-    def get(self, request: Request, slug: str, essay_id: int) -> Response:
+    def get(self, request: Request, slug: str, essay_key: str) -> Response:
         """An essay's coded phrases with every coder's answers. The caller is then no longer blind to it."""
-        return self.disputes(get_object_or_404(self.seat.project.essays, pk=essay_id))
+        return self.disputes(get_object_or_404(self.seat.project.essays, key=essay_key))
 
 
 class PhraseDecision(AdjudicationView):
     @extend_schema(parameters=[RevealSerializer], request=AmendmentSerializer, responses=CHANGED)
-    def post(self, request: Request, slug: str, phrase_id: int) -> Response:
+    def post(self, request: Request, slug: str, phrase_key: str) -> Response:
         """Amend the decision on a phrase. What is left out stays as it is. Answers with the whole essay."""
-        phrase = self.find_phrase(phrase_id)
+        phrase = self.find_phrase(phrase_key)
         body = AmendmentSerializer(data=request.data)
         body.is_valid(raise_exception=True)
         decided = dict(body.validated_data)
@@ -86,9 +86,9 @@ class PhraseDecision(AdjudicationView):
 
 class UndoDecision(AdjudicationView):
     @extend_schema(parameters=[RevealSerializer], request=UndoSerializer, responses=CHANGED)
-    def post(self, request: Request, slug: str, phrase_id: int) -> Response:
+    def post(self, request: Request, slug: str, phrase_key: str) -> Response:
         """Take back the latest step of the decision on a phrase. Answers with the whole essay."""
-        phrase = self.find_phrase(phrase_id)
+        phrase = self.find_phrase(phrase_key)
         body = UndoSerializer(data=request.data)
         body.is_valid(raise_exception=True)
         undo(self.seat, phrase, **body.validated_data)
@@ -97,7 +97,7 @@ class UndoDecision(AdjudicationView):
 
 project_urls = [
     path("adjudication/", AdjudicationQueue.as_view(), name="api-adjudication"),
-    path("essays/<int:essay_id>/disputes/", DisputedEssay.as_view(), name="api-disputes"),
-    path("phrases/<int:phrase_id>/decision/", PhraseDecision.as_view(), name="api-decision"),
-    path("phrases/<int:phrase_id>/decision/undo/", UndoDecision.as_view(), name="api-decision-undo"),
+    path("essays/<slug:essay_key>/disputes/", DisputedEssay.as_view(), name="api-disputes"),
+    path("phrases/<slug:phrase_key>/decision/", PhraseDecision.as_view(), name="api-decision"),
+    path("phrases/<slug:phrase_key>/decision/undo/", UndoDecision.as_view(), name="api-decision-undo"),
 ]

@@ -11,7 +11,7 @@ class RevealSerializer(serializers.Serializer):
 
 
 class QueuedEssaySerializer(serializers.Serializer):
-    id = IntegerField()
+    id = CharField()
     title = CharField()
     open = IntegerField(help_text="Phrases with a question, or that need another look.")
     second_looks = IntegerField()
@@ -54,7 +54,7 @@ class DecisionSerializer(serializers.Serializer):
 
 
 class DisputedPhraseSerializer(serializers.Serializer):
-    id = IntegerField()
+    id = CharField()
     revision = IntegerField()
     seen = DictField(child=IntegerField())
     quotation = ListField(child=CharField(), help_text="Left context, phrase and right context.")
@@ -75,7 +75,7 @@ class ShownSegmentSerializer(serializers.Serializer):
 
 
 class DisputedEssaySerializer(serializers.Serializer):
-    id = IntegerField()
+    id = CharField()
     title = CharField()
     about = CharField(help_text="L1, level and topic, unless writers are hidden.")
     segments = ShownSegmentSerializer(many=True)

@@ -35,8 +35,8 @@ saves_coding = extend_schema(
 class CodingView(ProjectView):
     at_least = Role.CODER
 
-    def worksheet(self, essay_id: int) -> Worksheet:
-        essay = essay_to_code(self.seat, essay_id)
+    def worksheet(self, essay_key: str) -> Worksheet:
+        essay = essay_to_code(self.seat, essay_key)
         if essay is None:
             raise Http404(NOT_YOURS)
         return Worksheet(self.seat, essay)
@@ -58,43 +58,43 @@ def _stored(sheet: Worksheet, phrase: Phrase | None) -> Response:
 
 class EssayToCode(CodingView):
     @extend_schema(responses={200: WorksheetSerializer, **ERRORS})
-    def get(self, request: Request, slug: str, essay_id: int) -> Response:
+    def get(self, request: Request, slug: str, essay_key: str) -> Response:
         """An essay, cut into words, with its phrases and the caller's own codings."""
-        return Response(self.worksheet(essay_id).describe())
+        return Response(self.worksheet(essay_key).describe())
 
 
 class PhraseCoding(CodingView):
-    def find(self, phrase_id: int) -> tuple[Worksheet, Phrase]:
-        for phrase in phrases_with_key(phrase_id):
-            sheet = self.worksheet(phrase.essay_id)
+    def find(self, phrase_key: str) -> tuple[Worksheet, Phrase]:
+        for phrase in phrases_with_key(phrase_key):
+            sheet = self.worksheet(phrase.essay_key)
             if sheet.is_for_all(phrase) or sheet.own_coding(phrase):
                 return sheet, phrase
         raise Http404(NOT_YOURS)
 
     @reads_coding
-    def get(self, request: Request, slug: str, phrase_id: int) -> Response:
+    def get(self, request: Request, slug: str, phrase_key: str) -> Response:
         """The caller's coding of a phrase."""
-        return _stored(*self.find(phrase_id))
+        return _stored(*self.find(phrase_key))
 
     @saves_coding
-    def put(self, request: Request, slug: str, phrase_id: int) -> Response:
+    def put(self, request: Request, slug: str, phrase_key: str) -> Response:
         """Save the caller's coding of a phrase. Repeating a save changes nothing."""
-        sheet, phrase = self.find(phrase_id)
+        sheet, phrase = self.find(phrase_key)
         return _saved(sheet, phrase, save_coding(sheet, phrase, self.sent()))
 
 
 class WordCoding(CodingView):
     @reads_coding
-    def get(self, request: Request, slug: str, essay_id: int, offset: int) -> Response:
+    def get(self, request: Request, slug: str, essay_key: str, offset: int) -> Response:
         """The caller's coding of the phrase whose head is the word at this offset."""
-        sheet = self.worksheet(essay_id)
+        sheet = self.worksheet(essay_key)
         word = sheet.word_at(offset)
         return _stored(sheet, sheet.phrase_headed_at(word[0]) if word else None)
 
     @saves_coding
-    def put(self, request: Request, slug: str, essay_id: int, offset: int) -> Response:
+    def put(self, request: Request, slug: str, essay_key: str, offset: int) -> Response:
         """Add or code a phrase that the parser missed, by the offset of its head. No other coder sees it."""
-        sheet = self.worksheet(essay_id)
+        sheet = self.worksheet(essay_key)
         return _saved(sheet, *save_at_word(sheet, offset, self.sent()))
 
 
@@ -107,7 +107,7 @@ class SignedIn(APIView):
 
 site_urls = [path("signed-in/", SignedIn.as_view(), name="api-signed-in")]
 project_urls = [
-    path("essays/<int:essay_id>/", EssayToCode.as_view(), name="api-essay"),
-    path("essays/<int:essay_id>/words/<int:offset>/coding/", WordCoding.as_view(), name="api-word-coding"),
-    path("phrases/<int:phrase_id>/coding/", PhraseCoding.as_view(), name="api-coding"),
+    path("essays/<slug:essay_key>/", EssayToCode.as_view(), name="api-essay"),
+    path("essays/<slug:essay_key>/words/<int:offset>/coding/", WordCoding.as_view(), name="api-word-coding"),
+    path("phrases/<slug:phrase_key>/coding/", PhraseCoding.as_view(), name="api-coding"),
 ]

@@ -72,7 +72,7 @@ class StoredSerializer(SavedSerializer):
 
 
 class PhraseSerializer(serializers.Serializer):
-    id = serializers.IntegerField()
+    id = serializers.CharField()
     head = _offsets()
     span = _offsets(help_text="The caller's boundaries.")
     is_target = serializers.BooleanField(help_text="By the parser.")
@@ -94,7 +94,7 @@ class SegmentSerializer(serializers.Serializer):
 
 
 class WorksheetSerializer(serializers.Serializer):
-    id = serializers.IntegerField()
+    id = serializers.CharField()
     purpose = serializers.ChoiceField(Purpose.choices)
     starts_empty = serializers.BooleanField()
     articles_hidden = serializers.BooleanField()

@@ -84,9 +84,9 @@ def _as_seen(phrase: Phrase, revision: int) -> Decision:
 
 
 def _span(phrase: Phrase, decision: Decision, key: str | None) -> tuple[int | None, int | None]:
-    held = phrase.codings.filter(purpose=Purpose.STUDY, is_target=True).values_list("pk", "start", "end")
+    held = phrase.codings.filter(purpose=Purpose.STUDY, is_target=True).values_list("coder", "start", "end")
     spans: dict[str | None, tuple[int | None, int | None]] = {
-        str(pk): (start, end) for pk, start, end in held
+        str(coder): (start, end) for coder, start, end in held
     }
     spans |= {None: (None, None), PARSER: (phrase.start, phrase.end), DECIDED: (decision.start, decision.end)}
     if key not in spans:

@@ -60,8 +60,8 @@ def amend(decision: Decision, decided: Mapping[str, Any]) -> bool:
 def current_revisions(phrases: Collection[int]) -> dict[int, dict[str, int]]:
     seen: dict[int, dict[str, int]] = defaultdict(dict)
     studied = Coding.objects.filter(phrase__in=phrases, purpose=Purpose.STUDY)
-    for phrase, coding, revision in studied.values_list("phrase", "pk", "revision"):
-        seen[phrase][str(coding)] = revision
+    for phrase, coder, revision in studied.values_list("phrase", "coder", "revision"):
+        seen[phrase][str(coder)] = revision
     return seen
 
 

@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef
 from annotator.actions.many_rows import insert_rows
 from annotator.language.context import in_context
 from annotator.models import Essay, EssayText, Job, Phrase, Project, StoredParse, Writer
+from annotator.models.keys import random_key
 from annotator.readers.records import EssayRecord
 
 if TYPE_CHECKING:
@@ -96,8 +97,8 @@ def store_texts(parsed: Sequence[tuple[Essay, Arrival]]) -> None:
         StoredParse(essay=essay, model_name=arrival.model_name, data=arrival.parse)
         for essay, arrival in parsed
     )
-    phrases = [(essay.pk, *row) for essay, arrival in parsed for row in arrival.phrases]
-    insert_rows(Phrase, ("essay_id", *PHRASE_COLUMNS), phrases)
+    phrases = [(essay.pk, random_key(), *row) for essay, arrival in parsed for row in arrival.phrases]
+    insert_rows(Phrase, ("essay_id", "key", *PHRASE_COLUMNS), phrases)
 
 
 def _writers(project: Project, records: Sequence[EssayRecord]) -> dict[tuple[str, str], int]:

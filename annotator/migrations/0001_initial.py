@@ -3,6 +3,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import annotator.models.keys
 import annotator.models.projects
 
 
@@ -22,6 +23,10 @@ class Migration(migrations.Migration):
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
+                ),
+                (
+                    "key",
+                    models.CharField(default=annotator.models.keys.random_key, editable=False, max_length=13),
                 ),
                 ("np_id", models.TextField()),
                 ("start", models.PositiveIntegerField(null=True)),
@@ -48,6 +53,10 @@ class Migration(migrations.Migration):
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
+                ),
+                (
+                    "key",
+                    models.CharField(default=annotator.models.keys.random_key, editable=False, max_length=13),
                 ),
                 ("source", models.TextField()),
                 ("given_id", models.TextField()),
@@ -1110,6 +1119,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="phrase",
+            constraint=models.UniqueConstraint(fields=("key",), name="one_phrase_per_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="phrase",
             constraint=models.CheckConstraint(
                 condition=models.Q(
                     ("head_end__lte", models.F("end")), ("start__lte", models.F("head_start"))
@@ -1159,21 +1172,13 @@ class Migration(migrations.Migration):
             model_name="writer",
             constraint=models.UniqueConstraint(fields=("project", "source", "given_id"), name="one_writer"),
         ),
-        migrations.AddIndex(
-            model_name="essay",
-            index=models.Index(
-                models.F("project"),
-                models.Func(
-                    "id",
-                    output_field=models.BigIntegerField(),
-                    template="((%(expressions)s * 20737779) & 33554431)",
-                ),
-                name="essays_in_coding_order",
-            ),
-        ),
         migrations.AddConstraint(
             model_name="essay",
             constraint=models.UniqueConstraint(fields=("project", "source", "given_id"), name="one_essay"),
+        ),
+        migrations.AddConstraint(
+            model_name="essay",
+            constraint=models.UniqueConstraint(fields=("project", "key"), name="one_essay_per_key"),
         ),
         migrations.AddConstraint(
             model_name="decisionchange",

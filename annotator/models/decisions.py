@@ -21,7 +21,7 @@ class Decision(models.Model):
     end = models.PositiveIntegerField(null=True)
     values = models.JSONField(default=dict)  # field id: level id
     note = models.TextField(blank=True)
-    seen = models.JSONField(default=dict)  # coding's key: the revision on which this was decided
+    seen = models.JSONField(default=dict)  # coder's id: the revision on which this was decided
     # Field id: the levels that coders held when a split cleared the decision, or one side of their dispute.
     reopened = models.JSONField(default=dict)
     revision = models.PositiveIntegerField(default=0)

@@ -1,22 +1,8 @@
-from typing import Any
-
 from django.db import models
 
 from annotator.models.jobs import Job
+from annotator.models.keys import KEY_LENGTH, random_key
 from annotator.models.projects import Project
-
-# Essays are imported corpus by corpus, so the order of their keys would give their L1s away. The multiplier
-# is odd, so no two of the first 2**25 keys meet, and near 0.618 of that, so neighbours end far apart.
-_MULTIPLIER, _MASK = 20_737_779, 2**25 - 1
-# Without parameters, or SQLite would not see that an index holds it.
-SHUFFLED_KEY = models.Func(
-    "id", template=f"((%(expressions)s * {_MULTIPLIER}) & {_MASK})", output_field=models.BigIntegerField()
-)
-
-
-def shuffled_key(key: Any) -> Any:
-    """SHUFFLED_KEY for an essay's key, or for an array of them."""
-    return key * _MULTIPLIER & _MASK
 
 
 class Writer(models.Model):
@@ -38,6 +24,7 @@ class Essay(models.Model):
     # and no query by project can meet half of one.
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="essays")
     staged_by = models.ForeignKey(Job, models.CASCADE, null=True, related_name="staged_essays")
+    key = models.CharField(max_length=KEY_LENGTH, default=random_key, editable=False)
     writer = models.ForeignKey(Writer, models.CASCADE, related_name="essays")
     source = models.TextField()
     given_id = models.TextField()
@@ -53,8 +40,10 @@ class Essay(models.Model):
     is_answer_key = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "source", "given_id"], name="one_essay")]
-        indexes = [models.Index("project", SHUFFLED_KEY, name="essays_in_coding_order")]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "source", "given_id"], name="one_essay"),
+            models.UniqueConstraint(fields=["project", "key"], name="one_essay_per_key"),
+        ]
 
     def __str__(self) -> str:
         return self.given_id

@@ -1,12 +1,14 @@
 from django.db import models
 
 from annotator.models.essays import Essay
+from annotator.models.keys import KEY_LENGTH, random_key
 
 
 class Phrase(models.Model):
     """A candidate noun phrase as the parser or an imported table gave it. People's views are codings."""
 
     essay = models.ForeignKey(Essay, models.CASCADE, related_name="phrases", db_index=False)
+    key = models.CharField(max_length=KEY_LENGTH, default=random_key, editable=False)
     np_id = models.TextField()
     # Code points in the essay's text; empty if a coded table gave none.
     start = models.PositiveIntegerField(null=True)
@@ -28,6 +30,7 @@ class Phrase(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["essay", "head_start"], name="one_phrase_per_head"),
+            models.UniqueConstraint(fields=["key"], name="one_phrase_per_key"),
             models.CheckConstraint(
                 condition=models.Q(start__lte=models.F("head_start"), head_end__lte=models.F("end")),
                 name="phrase_holds_its_head",

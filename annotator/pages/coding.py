@@ -35,23 +35,23 @@ def coding_list(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 @project_page(Role.CODER)
-def coding_next(request: HttpRequest, seat: Seat, essay_id: int) -> HttpResponse:
-    if essay := next_essay(seat, after=essay_id):
-        return redirect("coding", seat.project.slug, essay.pk)
+def coding_next(request: HttpRequest, seat: Seat, essay_key: str) -> HttpResponse:
+    if essay := next_essay(seat, after=essay_key):
+        return redirect("coding", seat.project.slug, essay.key)
     messages.success(request, "You have coded every essay.")
     return redirect("coding-list", seat.project.slug)
 
 
 @project_page(Role.CODER)
-def coding(request: HttpRequest, seat: Seat, essay_id: int) -> HttpResponse:
-    essay = get_object_or_404(essays_to_code(seat), pk=essay_id)
+def coding(request: HttpRequest, seat: Seat, essay_key: str) -> HttpResponse:
+    essay = get_object_or_404(essays_to_code(seat), key=essay_key)
     viewer = as_coder(seat)
     about = [essay.writer.l1, essay.proficiency, essay.topic] if sees_writers(viewer) else []
     return project_response(
         request,
         seat,
         "coding/essay.html",
-        essay_id=essay.pk,
+        essay_key=essay.key,
         title=essay_title(viewer, essay),
         about=" · ".join(filter(None, about)),
         queue_name=queue_name(seat.user),
@@ -60,6 +60,6 @@ def coding(request: HttpRequest, seat: Seat, essay_id: int) -> HttpResponse:
 
 project_urls = [
     path("code/", coding_list, name="coding-list"),
-    path("code/<int:essay_id>/", coding, name="coding"),
-    path("code/<int:essay_id>/next/", coding_next, name="coding-next"),
+    path("code/<slug:essay_key>/", coding, name="coding"),
+    path("code/<slug:essay_key>/next/", coding_next, name="coding-next"),
 ]

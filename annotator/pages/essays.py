@@ -11,7 +11,7 @@ from annotator.models import Essay, EssayText, Role
 from annotator.pages.access import project_page
 from annotator.pages.rendering import project_response
 from annotator.queries.corrections import corrected_segments
-from annotator.queries.hiding import opaque_title
+from annotator.queries.hiding import TITLE_LENGTH, opaque_title
 from annotator.queries.seats import Seat
 from annotator.queries.workload import essays_to_code
 
@@ -25,13 +25,10 @@ GROUPS = {"reference": True, "learners": False}
 LONGEST_SEARCH = 200
 
 
-def _titled(essays: QuerySet[Essay], words: str) -> list[int]:
+def _titled(words: str) -> Q:
     """Coders know an essay only by its opaque title, and so that is what they quote to a lead."""
-    wanted = words.casefold().removeprefix("essay ")
-    if len(wanted) > len(opaque_title(0)):
-        return []
-    keys = essays.values_list("pk", flat=True)
-    return [key for key in keys if opaque_title(key).casefold() == f"essay {wanted}"]
+    wanted = words.upper().removeprefix("ESSAY ")
+    return Q(key__startswith=wanted) if len(wanted) >= TITLE_LENGTH else Q()
 
 
 def _matching(essays: QuerySet[Essay], query: QueryDict) -> QuerySet[Essay]:
@@ -44,7 +41,7 @@ def _matching(essays: QuerySet[Essay], query: QueryDict) -> QuerySet[Essay]:
     if words := given["q"].strip()[:LONGEST_SEARCH]:
         places = ("given_id", "writer__given_id", "topic", "body__text")
         found = Q(*((f"{place}__icontains", words) for place in places), _connector=Q.OR)
-        essays = essays.filter(found | Q(pk__in=_titled(essays, words)))
+        essays = essays.filter(found | _titled(words))
     return essays
 
 
@@ -67,7 +64,7 @@ def essays(request: HttpRequest, seat: Seat) -> HttpResponse:
         seat,
         "essays/list.html",
         page=page,
-        rows=[(essay, opaque_title(essay.pk)) for essay in page],
+        rows=[(essay, opaque_title(essay.key)) for essay in page],
         filters=filters,
         has_essays=every.exists(),
     )
@@ -83,7 +80,7 @@ def essay(request: HttpRequest, seat: Seat, essay_id: int) -> HttpResponse:
         seat,
         "essays/essay.html",
         essay=shown,
-        opaque_title=opaque_title(shown.pk),
+        opaque_title=opaque_title(shown.key),
         metadata=[(name, value) for name, value in shown.metadata.items() if name != "l1_basis"],
         body=body,
         may_code=essays_to_code(seat).filter(pk=shown.pk).exists(),

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 
 from annotator.actions.disclosure import disclose
-from annotator.models import Phrase, Role
+from annotator.models import Change, Phrase, Role
 from annotator.pages.access import project_page
 from annotator.pages.rendering import project_response
 from annotator.queries import hiding
@@ -27,9 +27,9 @@ ORIGINS = {
 
 
 @project_page(Role.CODER)
-def phrase_history(request: HttpRequest, seat: Seat, phrase_id: int) -> HttpResponse:
+def phrase_history(request: HttpRequest, seat: Seat, phrase_key: str) -> HttpResponse:
     """Coders see their own work. So does anyone else who still has to code the essay."""
-    phrases = Phrase.objects.filter(pk=phrase_id, essay__project=seat.project)
+    phrases = Phrase.objects.filter(key=phrase_key, essay__project=seat.project)
     phrase = get_object_or_404(phrases.select_related("essay"))
     essay = phrase.essay
     events = histories(seat.project.scheme, phrases).get(phrase.pk, [])
@@ -70,7 +70,10 @@ def _shown(seat: Seat, phrase: Phrase, event: Event, names: Names) -> dict[str, 
         if part == BOUNDARIES:
             step = Step(part, _words(seat, phrase, step.before), _words(seat, phrase, step.after), False)
         steps.append(step._replace(part=field.label if field else part.capitalize()))
+    # Corpora are imported one by one, so the time would tell which this is.
+    is_timed = event.origin != Change.Origin.IMPORT or hiding.sees_writers(seat)
     return event._asdict() | {
+        "at": event.at if is_timed else None,
         "by": names[event.by],
         "coder": names[event.coder] if event.coder else "",
         "on_behalf": event.coder not in (None, event.by),
@@ -104,4 +107,4 @@ def _standing(seat: Seat, phrase: Phrase) -> Iterator[tuple[str, str, str]]:
         yield field.label, field.level_names.get(level, ""), why
 
 
-project_urls = [path("phrases/<int:phrase_id>/history/", phrase_history, name="phrase-history")]
+project_urls = [path("phrases/<slug:phrase_key>/history/", phrase_history, name="phrase-history")]

@@ -7,7 +7,6 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotator.models import Coding, Essay, Project, Purpose
 from annotator.models.decisions import Decision
-from annotator.models.essays import shuffled_key
 from annotator.queries import hiding
 from annotator.queries.blindness import withheld_ids
 from annotator.queries.final_codes import BOUNDARIES, TARGET, FinalCode, final_codes
@@ -18,7 +17,7 @@ from annotator.scheme import Scheme
 
 @dataclass
 class QueuedEssay:
-    id: int
+    id: str
     title: str
     open: int  # phrases with a question, or that need another look
     second_looks: int
@@ -50,7 +49,7 @@ def queue(seat: Seat, viewer: Seat) -> Queue:
     found = Queue([], len(candidates & withheld), 0)
     for essay, codes in final_codes(project, candidates - withheld, with_excluded=True, details=()):
         looks = changed_since_decided(codes)
-        entry = QueuedEssay(essay.pk, hiding.essay_title(viewer, essay), 0, len(looks), 0)
+        entry = QueuedEssay(essay.key, hiding.essay_title(viewer, essay), 0, len(looks), 0)
         for code in codes:
             asked = questions(project.scheme, code)
             shown = shown_parts(viewer, asked)
@@ -62,7 +61,7 @@ def queue(seat: Seat, viewer: Seat) -> Queue:
         if entry.open or entry.decided:
             found.essays.append(entry)
     if not hiding.sees_writers(viewer):
-        found.essays.sort(key=lambda essay: shuffled_key(essay.id))
+        found.essays.sort(key=lambda essay: essay.id)
     return found
 
 

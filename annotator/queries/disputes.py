@@ -15,12 +15,13 @@ from annotator.queries.seats import Seat
 from annotator.queries.second_looks import changed_since_decided, is_decided
 
 PARSER, DECIDED = "parser", "decided"  # boundaries that are no coder's
+_DETAILS = (*CONTEXT, "key", "reason")
 
 
 class EssayDisputes:
     def __init__(self, viewer: Seat, essay: Essay) -> None:
         self.viewer, self.essay, self.names = viewer, essay, Names()
-        [(_, codes)] = final_codes(viewer.project, [essay], with_excluded=True, details=(*CONTEXT, "reason"))
+        [(_, codes)] = final_codes(viewer.project, [essay], with_excluded=True, details=_DETAILS)
         self.codes = [code for code in codes if code.codings or code.decision]
         self.looks = changed_since_decided(self.codes)
         studied = Coding.objects.filter(phrase__essay=essay, purpose=Purpose.STUDY)
@@ -46,7 +47,7 @@ class EssayDisputes:
         essay = self.essay
         about = [essay.writer.l1, essay.proficiency, essay.topic] if hiding.sees_writers(self.viewer) else []
         return {
-            "id": essay.pk,
+            "id": essay.key,
             "title": hiding.essay_title(self.viewer, essay),
             "about": " · ".join(filter(None, about)),
             "segments": [{"start": start, "text": text[start:end]} for start, end in cuts],
@@ -62,9 +63,9 @@ class EssayDisputes:
         answers += [self._answer(Coding(coder_id=coder, is_target=False), set()) for coder in sorted(silent)]
         changed_parts = set().union(*changed.values())
         return {
-            "id": pk,
+            "id": code.phrase.key,
             "revision": decision.revision,
-            "seen": {str(coding.pk): coding.revision for coding in self.codings[pk]},
+            "seen": {str(coding.coder_id): coding.revision for coding in self.codings[pk]},
             "quotation": hiding.shown_context(viewer, code.phrase.left, code.phrase.words, code.phrase.right),
             "is_target": code.is_target,
             "reason": code.phrase.reason,
@@ -104,7 +105,7 @@ class EssayDisputes:
         holders = [coding for coding in self.codings[code.phrase.pk] if coding.is_target]
         keys: dict[tuple[int | None, int | None], str] = {}
         for coding in holders:
-            keys.setdefault((coding.start, coding.end), str(coding.pk))
+            keys.setdefault((coding.start, coding.end), str(coding.coder_id))
         keys.setdefault((code.phrase.start, code.phrase.end), PARSER)
         keys.setdefault((code.start, code.end), DECIDED)
         spans = []

@@ -6,13 +6,11 @@ from typing import TypeVar
 
 from annotator.language.masking import SLOT, MaskedText, ShownText
 from annotator.models import Essay, Phrase, Role
-from annotator.models.essays import shuffled_key
 from annotator.queries.seats import Seat
 
 T = TypeVar("T")
 
-_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
-_TITLE_LENGTH = 5
+TITLE_LENGTH = 7
 
 
 def sees_writers(seat: Seat) -> bool:
@@ -31,12 +29,11 @@ def as_coder(seat: Seat) -> Seat:
 
 
 def essay_title(seat: Seat, essay: Essay) -> str:
-    return essay.given_id if sees_writers(seat) else opaque_title(essay.pk)
+    return essay.given_id if sees_writers(seat) else opaque_title(essay.key)
 
 
-def opaque_title(essay_id: int) -> str:
-    number = shuffled_key(essay_id)
-    return "Essay " + "".join(_LETTERS[number >> 5 * place & 31] for place in range(_TITLE_LENGTH))
+def opaque_title(essay_key: str) -> str:
+    return f"Essay {essay_key[:TITLE_LENGTH]}"
 
 
 def shown_values(seat: Seat, values: Mapping[str, T]) -> dict[str, T]:

@@ -22,7 +22,7 @@ def changed_since_decided(codes: Iterable[FinalCode]) -> dict[int, dict[int, set
         if code.decision is None or not is_decided(code.decision):
             continue
         for coding in code.codings:
-            seen = code.decision.seen.get(str(coding.pk))
+            seen = code.decision.seen.get(str(coding.coder_id))
             if seen is None and (parts := _against(code, coding)):
                 changed[code.phrase.pk][coding.coder_id] = parts
             elif seen is not None and seen != coding.revision:

@@ -10,7 +10,6 @@ from django.db.models.lookups import Exact
 
 from annotator.models import Coding, Essay, Phrase, Project, Purpose, Role
 from annotator.models.assignments import Assignment
-from annotator.models.essays import SHUFFLED_KEY, shuffled_key
 from annotator.queries.prepared import prepared
 from annotator.queries.seats import Seat
 
@@ -81,17 +80,17 @@ def essays_to_code(seat: Seat) -> QuerySet[Essay]:
     no_key = Q(is_answer_key=False) | Exists(_phrases_coded_by(seat, Q(purpose=Purpose.STUDY)))
     own = Exists(_assigned(coder=seat.user))
     essays = codable_essays(seat.project).filter(own | (~Exists(others) & no_key))
-    return essays.alias(place=SHUFFLED_KEY).order_by("place")
+    return essays.order_by("key")
 
 
-def essay_to_code(seat: Seat, key: int) -> Essay | None:
+def essay_to_code(seat: Seat, key: str) -> Essay | None:
     return next(iter(_essay_to_code(seat.project.pk, seat.user.pk, key, role=seat.role)), None)
 
 
 @prepared
-def _essay_to_code(project: int, user: int, key: int, *, role: Role) -> QuerySet[Essay]:
+def _essay_to_code(project: int, user: int, key: str, *, role: Role) -> QuerySet[Essay]:
     seat = Seat(Project(pk=project), User(pk=user), role)
-    return essays_to_code(seat).filter(pk=key).order_by()
+    return essays_to_code(seat).filter(key=key).order_by()
 
 
 def with_own_progress(essays: QuerySet[Essay], seat: Seat) -> QuerySet[Any]:
@@ -112,7 +111,7 @@ def _counted(phrases: QuerySet[Phrase]) -> Coalesce:
     return Coalesce(Subquery(phrases.values("essay").annotate(count=Count("pk")).values("count")), 0)
 
 
-def next_essay(seat: Seat, *, after: int = 0) -> Essay | None:
+def next_essay(seat: Seat, *, after: str = "") -> Essay | None:
     """Practice comes first, then what was assigned, and for a lead then what is nobody's."""
     essays = essays_to_code(seat)
     own = _assigned(coder=seat.user)
@@ -120,9 +119,9 @@ def next_essay(seat: Seat, *, after: int = 0) -> Essay | None:
     practice = list(seat.user.assignments.filter(purpose=Purpose.PRACTICE).values_list("essay", flat=True))
     for group in [Q(pk__in=practice)] * bool(practice) + [Q(Exists(own)), ~Q(Exists(own))]:
         unfinished = with_own_progress(essays.filter(group), seat).filter(due__gt=F("coded"))
-        essay = unfinished.filter(place__gt=shuffled_key(after)).first()
+        essay = unfinished.filter(key__gt=after).first()
         if essay is None and after:
-            essay = unfinished.filter(place__lte=shuffled_key(after)).first()
+            essay = unfinished.filter(key__lte=after).first()
         if essay is not None:
             return essay
     return None

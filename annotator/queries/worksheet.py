@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from annotator.language.masking import ShownText, Span
 from annotator.language.targets import REVIEW_NOTES
@@ -22,7 +22,7 @@ from annotator.queries.workload import sitting_for
 _WORD = r"[\w\u0300-\u036f]+"
 _PIECE = re.compile(rf"{_WORD}|\s+|[^\w\s]+")
 _COLUMNS = (
-    *("essay", "start", "end", "head_start", "head_end", "lemma"),
+    *("key", "essay", "start", "end", "head_start", "head_end", "lemma"),
     *("is_target", "added", "reason", "review", "parsed", "suggested"),
 )
 
@@ -32,21 +32,21 @@ def queue_name(user: User) -> str:
     return f"{user.pk}.{user.date_joined.timestamp():.0f}"
 
 
-def flagged_phrases(seat: Seat, essays: Sequence[Any]) -> dict[int, list[int]]:
-    """Essay pk: the phrases that this person has flagged, for essays from `with_own_progress`."""
+def flagged_phrases(seat: Seat, essays: Sequence[Any]) -> dict[int, list[str]]:
+    """Essay pk: the keys of the phrases that this person has flagged, given `with_own_progress`."""
     purposes = {essay.pk: essay.purpose for essay in essays}
-    flagged: dict[int, list[int]] = {essay: [] for essay in purposes}
+    flagged: dict[int, list[str]] = {essay: [] for essay in purposes}
     phrases = Phrase.objects.filter(essay__in=purposes)
     own = Coding.objects.filter(phrase__in=phrases, coder=seat.user, flagged=True).order_by("phrase")
-    for essay, phrase, purpose in own.values_list("phrase__essay", "phrase", "purpose"):
+    for essay, phrase, purpose in own.values_list("phrase__essay", "phrase__key", "purpose"):
         if purpose == purposes[essay]:
             flagged[essay].append(phrase)
     return flagged
 
 
 @prepared
-def phrases_with_key(key: int) -> QuerySet[Phrase]:
-    return Phrase.objects.filter(pk=key)
+def phrases_with_key(key: str) -> QuerySet[Any]:
+    return Phrase.objects.filter(key=key).annotate(essay_key=F("essay__key"))
 
 
 @prepared
@@ -100,7 +100,7 @@ class Worksheet:
         offers = offers_for(self.seat, self.sitting, phrases)
         rows = [self._describe_phrase(p, offers[p.pk], codings.get(p.pk)) for p in phrases]
         return {
-            "id": self.essay.pk,
+            "id": self.essay.key,
             "purpose": self.sitting.purpose,
             "starts_empty": self.sitting.starts_empty,
             "articles_hidden": self.hides_articles,
@@ -142,7 +142,7 @@ class Worksheet:
     def _describe_phrase(self, phrase: Phrase, offer: Offer, coding: Coding | None) -> dict[str, Any]:
         is_for_all = self.is_for_all(phrase)
         return {
-            "id": phrase.pk,
+            "id": phrase.key,
             "head": self._head(phrase),
             "span": self.shown_span(phrase, coding),
             "is_target": phrase.is_target,

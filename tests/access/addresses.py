@@ -68,7 +68,8 @@ class Addresses(list):
         self.usual = {
             "slug": world.project.slug,
             "essay_id": world.essays[0].pk,
-            "phrase_id": world.phrase.pk,
+            "essay_key": world.essays[0].key,
+            "phrase_key": world.phrase.key,
             "offset": world.phrase.head_start,
             "coding_id": world.phrase.codings.get(coder=world.people["colleague"].user).pk,
             "user_id": world.people["colleague"].user.pk,
@@ -109,7 +110,7 @@ def _coding(add, world):
     save |= {"reason": "", "span": [world.phrase.start, world.phrase.end], "flagged": True, "note": "Why?"}
     save |= {"id": "b", "follows": ["a"], "receipt": "", "waited": 1, "purpose": "study"}
     add(Who.CODERS, "api-coding api-word-coding", "PUT", body=save)
-    change = {"setting": "animacy=mental", "line": world.phrase.pk, "seen": f"{world.phrase.pk}:1"}
+    change = {"setting": "animacy=mental", "line": world.phrase.key, "seen": f"{world.phrase.key}:1"}
     add(Who.CODERS, "concordance-preview concordance-change", "POST", body=change)
     add(Who.CODERS, "concordance-undo", "POST", change_id=world.project.bulk_changes.get(by=coder).pk)
     for extension in ("csv", "xlsx"):

@@ -157,7 +157,7 @@ def _all_sent_to(who, world, addresses, visit):
     queries = [
         f"{name}={value}" for name in ("sort", "show") for value in ("l1", "writer", "essay_id", "score")
     ]
-    queries += ["flagged=yes", "group=natives", "l1=English", "q=dog", f"essay={world.essays[-1].pk}"]
+    queries += ["flagged=yes", "group=natives", "l1=English", "q=dog", f"essay={world.essays[-1].key}"]
     for page in ("", "nouns/", "lines.csv"):
         requests += [("GET", f"/projects/study/concordance/{page}?{query}", None) for query in queries]
     return [visit(who, *request) for request in requests]

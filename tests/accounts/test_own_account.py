@@ -37,7 +37,7 @@ def test_a_token_is_shown_once_and_stored_as_a_hash(coder):
 
 def test_a_token_saves_codes_as_its_owner_and_opens_no_page(essay, coder, outsider):
     _, api = script(coder)
-    url = f"/api/projects/study/phrases/{targets(essay)[0].pk}/coding/"
+    url = f"/api/projects/study/phrases/{targets(essay)[0].key}/coding/"
     body = {"revision": 0, "is_target": True, "values": VALUES}
     assert api.put(url, body, content_type="application/json").status_code == 200
     assert coder.user.codings.count() == 1

@@ -26,7 +26,7 @@ def owed(project, essay, lead, coder, second_coder):
 
 def test_nothing_shows_a_lead_the_answers_for_an_essay_that_they_owe(lead, owed):
     dog = targets(owed)[0]
-    pages = ["codes.csv", "codes.csv?all", "history.csv", "agreement/", f"phrases/{dog.pk}/history/"]
+    pages = ["codes.csv", "codes.csv?all", "history.csv", "agreement/", f"phrases/{dog.key}/history/"]
     for page in [
         *pages,
         "agreement/cases/?field=animacy",
@@ -65,7 +65,7 @@ def test_a_first_pass_is_withheld_while_it_is_recoded(project, essay, lead):
     answer_all(lead, essay, ["social_conv"] * 3)
     assign(lead, essay, Purpose.RECODE)
     assert csv_rows(lead, "codes.csv") == []
-    assert "social_conv" not in lead.get(f"/projects/study/phrases/{targets(essay)[0].pk}/history/").text
+    assert "social_conv" not in lead.get(f"/projects/study/phrases/{targets(essay)[0].key}/history/").text
     answer_all(lead, essay, purpose=Purpose.RECODE)
     assert {row["animacy"] for row in csv_rows(lead, "codes.csv")} == {"social_conv"}
 

@@ -27,7 +27,7 @@ def test_a_queue_is_settled_by_keys_across_essays_with_undo(visit, page, project
         answer_all(client, later, [level])
     answer(second_coder, dog, noun_count="uncountable", state={"note": "<i>Meat?</i>"})
     answer(second_coder, luck, state={"is_target": False, "reason": "other"})
-    visit(f"adjudication/?essay={essay.pk}")  # the queue’s own order is shuffled
+    visit(f"adjudication/?essay={essay.key}")  # the queue’s own order is shuffled
     expect(page.locator("#left")).to_contain_text("3 to settle")
     expect(page.locator("#notes")).to_contain_text("<i>Meat?</i>")
     assert Axe().run(page, options={"preload": False}).response["violations"] == []

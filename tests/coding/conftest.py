@@ -11,7 +11,7 @@ def open_essay(live_server, transactional_db, new_page):
     def open_as(client, essay, *, page=None, anchor="", **options):
         page = page or new_page(**options)
         sign_in(page, live_server.url, client.session.session_key)
-        return Screen(page, f"{live_server.url}/projects/study/code/{essay.pk}/{anchor}")
+        return Screen(page, f"{live_server.url}/projects/study/code/{essay.key}/{anchor}")
 
     return open_as
 
@@ -29,13 +29,13 @@ def hidden_articles(project):
 @pytest.fixture
 def read():
     """What the API sends a person for an essay."""
-    return lambda client, essay: client.get(f"/api/projects/study/essays/{essay.pk}/").json()
+    return lambda client, essay: client.get(f"/api/projects/study/essays/{essay.key}/").json()
 
 
 @pytest.fixture
 def code_word():
     def put(client, essay, offset, **body):
-        url = f"/api/projects/study/essays/{essay.pk}/words/{offset}/coding/"
+        url = f"/api/projects/study/essays/{essay.key}/words/{offset}/coding/"
         sent = {"revision": 0, "is_target": True, "values": {}, **body}
         return client.put(url, sent, content_type="application/json")
 

@@ -4,14 +4,14 @@ from hypothesis import strategies as st
 
 from annotator.language.masking import MaskedText
 from annotator.models import Coding, Phrase, Project, Role
-from annotator.queries.hiding import opaque_title, shown_context
+from annotator.queries.hiding import shown_context
 from annotator.queries.seats import Seat
 from tests.support.study import add_essay, code, targets
 
 
 def pages(client, essay):
-    paths = ["/projects/study/code/", f"/projects/study/code/{essay.pk}/"]
-    return "".join(client.get(path).text for path in [*paths, f"/api/projects/study/essays/{essay.pk}/"])
+    paths = ["/projects/study/code/", f"/projects/study/code/{essay.key}/"]
+    return "".join(client.get(path).text for path in [*paths, f"/api/projects/study/essays/{essay.key}/"])
 
 
 @pytest.mark.parametrize("who", ["coder", "lead"])
@@ -22,10 +22,6 @@ def test_whoever_codes_is_not_told_the_writer(request, project, who):
     assert [clue for clue in clues if clue in pages(client, essay)] == []
     Project.objects.update(hide_writers=False)
     assert [clue for clue in clues if clue in pages(client, essay)] == clues
-
-
-def test_opaque_titles_are_distinct():
-    assert len({opaque_title(pk) for pk in range(20_000)}) == 20_000
 
 
 @pytest.mark.usefixtures("hidden_articles")

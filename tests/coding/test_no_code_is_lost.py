@@ -124,7 +124,7 @@ def test_the_next_person_neither_sends_nor_sees_them(screen, second_coder, essay
     screen.page.wait_for_event("response", lambda response: "signed-in" in response.url and response.ok)
     screen.expect_state("Signed out: 1 save kept here")
     screen.page.close()
-    other = Screen(tab, f"{live_server.url}/projects/study/code/{essay.pk}/")
+    other = Screen(tab, f"{live_server.url}/projects/study/code/{essay.key}/")
     other.expect_phrase("a dog")
     other.expect_saved()
     assert not Coding.objects.exists()
@@ -165,7 +165,7 @@ def test_a_value_outside_the_scheme_is_refused_and_blocks_nothing(screen, projec
 
 
 def test_a_server_error_on_one_save_blocks_no_other(screen, coder, essay):
-    broken = f"**/phrases/{targets(essay)[0].pk}/coding/"
+    broken = f"**/phrases/{targets(essay)[0].key}/coding/"
     screen.page.route(broken, lambda route: route.fulfill(status=500, body="<h1>Error</h1>"))
     screen.press("Enter Enter")
     screen.expect_state("No connection: 1 save kept here")
@@ -178,7 +178,7 @@ def test_saves_survive_a_server_restart(tmp_path, page):
     session = subprocess.check_output([sys.executable, "-c", SEED], env=settings, text=True).strip()
     with serving(tmp_path) as server:
         sign_in(page, server.url, session)
-        screen = Screen(page, f"{server.url}/projects/study/code/1/")
+        screen = Screen(page, f"{server.url}/projects/study/code/0/next/")
         screen.press("Enter")
         screen.expect_saved()
     screen.press("Enter Enter")

@@ -20,7 +20,7 @@ def test_an_essay_is_coded_by_keys(screen, project, coder):
     screen.press("Enter m u Enter")
     screen.expect_text("Every phrase in this essay is coded.")
     screen.press("Enter")
-    screen.page.wait_for_url(f"**/code/{following.pk}/*")
+    screen.page.wait_for_url(f"**/code/{following.key}/*")
     dog, station, luck = (own_codings(coder)[noun] for noun in ("dog", "station", "luck"))
     assert (dog.values["animacy"], dog.values["premod_a"], dog.values["form"]) == ("non_human", "yes", "IA")
     assert set(dog.values) - set(dog.accepted) == {"animacy", "premod_a"}
@@ -47,7 +47,7 @@ def test_moving_flagging_and_undoing(screen, coder):
 def test_suggestions_doubts_choices_and_mentions_look_different(open_essay, project, coder):
     essay = add_essay(project, "{My dog} saw [a cat]. [The dog] ran to [a dog].")
     Phrase.objects.update(suggested={"animacy": ["human", 0.3], "noun_count": ["countable", 0.9]})
-    screen = open_essay(coder, essay, anchor=f"#phrase-{targets(essay)[1].pk}")
+    screen = open_essay(coder, essay, anchor=f"#phrase-{targets(essay)[1].key}")
     screen.expect_phrase("The dog")
     expect(screen.page.locator("#essay .mention")).to_have_count(1)
     expect(screen.level("animacy", "human")).to_have_class(re.compile("offered doubtful"))

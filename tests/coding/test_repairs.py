@@ -25,7 +25,7 @@ def test_an_added_phrase_is_invisible_to_other_coders(coder, second_coder, essay
     code_word(coder, essay, SAW, span=[0, 5])
     assert read(second_coder, essay) == before
     assert code(second_coder, Phrase.objects.get(added=True)).status_code == 404
-    assert second_coder.get(f"/api/projects/study/essays/{essay.pk}/words/{SAW}/coding/").status_code == 404
+    assert second_coder.get(f"/api/projects/study/essays/{essay.key}/words/{SAW}/coding/").status_code == 404
 
 
 def test_two_coders_who_add_one_head_share_a_phrase_and_cannot_tell(

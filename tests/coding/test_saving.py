@@ -42,21 +42,21 @@ def test_the_verb_type_follows_the_case(coder, essay):
 
 
 def test_an_outsider_can_neither_read_nor_code(outsider, essay):
-    assert outsider.get(f"/api/projects/study/essays/{essay.pk}/").status_code == 404
-    assert outsider.get(f"/api/projects/another-study/essays/{essay.pk}/").status_code == 404
+    assert outsider.get(f"/api/projects/study/essays/{essay.key}/").status_code == 404
+    assert outsider.get(f"/api/projects/another-study/essays/{essay.key}/").status_code == 404
     assert code(outsider, targets(essay)[0]).status_code == 404
 
 
 def test_a_coder_is_sent_only_their_own_codes(coder, second_coder, essay):
     code(second_coder, targets(essay)[0])
-    phrases = coder.get(f"/api/projects/study/essays/{essay.pk}/").json()["phrases"]
+    phrases = coder.get(f"/api/projects/study/essays/{essay.key}/").json()["phrases"]
     assert {phrase["coding"] for phrase in phrases} == {None}
 
 
 def test_opening_an_essay_takes_the_same_queries_at_any_length(project, coder, django_assert_num_queries):
     for essay in [add_essay(project, "I saw [a dog]. " * count) for count in (2, 200)]:
         with django_assert_num_queries(10):
-            coder.get(f"/api/projects/study/essays/{essay.pk}/")
+            coder.get(f"/api/projects/study/essays/{essay.key}/")
 
 
 def test_a_save_takes_a_fixed_number_of_queries(coder, essay, read, django_assert_num_queries):
@@ -136,4 +136,4 @@ def test_the_api_has_a_valid_schema(coder):
 
     schema = coder.get("/api/schema/?format=json").json()
     validate_schema(schema)
-    assert "put" in schema["paths"]["/api/projects/{slug}/phrases/{phrase_id}/coding/"]
+    assert "put" in schema["paths"]["/api/projects/{slug}/phrases/{phrase_key}/coding/"]

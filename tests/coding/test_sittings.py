@@ -43,4 +43,4 @@ def test_a_second_pass_neither_shows_nor_changes_the_first(coder, essay, read):
 
 def test_the_list_leads_to_ones_flags(coder, essay):
     code(coder, targets(essay)[1], body={"flagged": True})
-    assert f'#phrase-{targets(essay)[1].pk}">1 flagged' in coder.get("/projects/study/code/").text
+    assert f'#phrase-{targets(essay)[1].key}">1 flagged' in coder.get("/projects/study/code/").text

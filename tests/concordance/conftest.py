@@ -1,24 +1,22 @@
 import pytest
 
-from annotator.models.essays import shuffled_key
 from tests.support.study import add_essay
 
 
 @pytest.fixture
 def essays(project):
     """Two that come in the same order for a lead and, shuffled, for a coder."""
-    while shuffled_key((spare := add_essay(project, "").pk) + 1) > shuffled_key(spare + 2):
-        pass
-    project.writers.all().delete()
     first = add_essay(
         project,
         "I saw [a dog] near [the station]. {My bus} brought [luck] in [the morning].",
         given_id="WE_JPN_2",
+        key="B" * 13,
     )
     second = add_essay(
         project,
         "[Advice] helps. We walk [the dog] and give [an advice].",
         given_id="WE_ENS_10",
+        key="C" * 13,
         l1="English",
         proficiency="",
     )

@@ -46,7 +46,7 @@ def test_undo_keeps_later_work(coder, essays):
     recoded, edited, returned, finished = targets(essays[0])
     for phrase in (recoded, edited, returned):
         code(coder, phrase, animacy="human")
-    confirm(coder, preview(coder, "animacy=other", f"essay={essays[0].pk}"))
+    confirm(coder, preview(coder, "animacy=other", f"essay={essays[0].key}"))
     code(coder, recoded, animacy="group")
     code(coder, edited, animacy="other", definiteness="generic")
     code(coder, returned, animacy="group")

@@ -18,7 +18,7 @@ def test_every_target_is_a_line_with_its_context_and_a_link(coder, essays):
     assert found(coder) == EVERYTHING
     station = rows(coder)[1]
     assert (station.left, station.right) == ("I saw a dog near", ". My bus brought luck in the morning.")
-    assert f"/code/{essays[0].pk}/#phrase-{station.phrase}" in coder.get(PAGE).content.decode()
+    assert f"/code/{essays[0].key}/#phrase-{station.phrase}" in coder.get(PAGE).content.decode()
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_searches_filters_and_orders(lead, essays, query, expected):
 
 
 @pytest.mark.parametrize(
-    "query", ["form=XX", "essay=x", "sort=nothing", "status=odd", "view=x", "mismatch=1", "q=" + "a " * 13]
+    "query", ["form=XX", "essay=x!", "sort=nothing", "status=odd", "view=x", "mismatch=1", "q=" + "a " * 13]
 )
 def test_a_bad_address_gets_a_sentence(lead, essays, query):
     assert lead.get(f"{PAGE}?{query}").status_code == 400

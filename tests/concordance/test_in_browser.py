@@ -38,4 +38,4 @@ def test_a_coder_filters_changes_undoes_and_opens_a_line(live_server, transactio
     expect(page.locator("tbody tr", has_text="place_time")).to_have_count(0)
 
     page.get_by_role("link", name="the morning").click()
-    page.wait_for_url(f"**/code/{essays[0].pk}/#phrase-{targets(essays[0])[3].pk}")
+    page.wait_for_url(f"**/code/{essays[0].key}/#phrase-{targets(essays[0])[3].key}")

@@ -8,7 +8,6 @@ from annotator.models import Coding, Phrase, Project
 from annotator.models.assignments import Assignment
 from annotator.models.decisions import Disclosure
 from annotator.models.detections import Detection
-from annotator.models.essays import shuffled_key
 from tests.support.concordance import PAGE, confirm, exported, found, preview, rows
 from tests.support.study import add_essay, code, targets
 
@@ -34,7 +33,7 @@ def test_a_coder_sees_only_the_essays_given_to_them(coder, second_coder, essays)
     assert len(found(coder)) == 7
     Assignment.objects.create(essay=essays[1], coder=coder.user)
     assert found(coder) == ["Advice", "the dog", "an advice"]
-    assert found(coder, f"essay={essays[0].pk}") == found(second_coder) == []
+    assert found(coder, f"essay={essays[0].key}") == found(second_coder) == []
     confirm(coder, preview(coder, "animacy=human", lines=targets(essays[0])))
     assert not Coding.objects.exists()
 
@@ -60,7 +59,7 @@ def test_hidden_articles_cannot_be_seen_searched_or_sorted(coder, project):
     assert len(found(coder, "q=saw cats&in=near")) == len(found(coder, "q=saw cats&in=near&sort=left")) > 0
     for sort in ("left", "phrase", "right"):
         order = [row.essay for row in rows(coder, f"noun=cats&sort={sort}")]
-        assert order == sorted(order, key=shuffled_key)
+        assert order == sorted(order)
     assert not re.search(r"\b(DA|IA|ZA)\b", everything_sent(coder, "show=form"))
     assert coder.get(f"{PAGE}?form=DA").status_code == coder.get(f"{PAGE}?sort=form").status_code == 400
     assert preview(coder, "form=DA").status_code == 400

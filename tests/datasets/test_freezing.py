@@ -111,14 +111,14 @@ def test_the_history_says_who_changed_what_from_what(essay, lead, coder, second_
         ("second-coder", "study", "", "social_conv", "no"),
         ("lead", "decision", "", "non_human", "no"),
     ]
-    whole, own = (client.get(f"/projects/study/phrases/{dog.pk}/history/").text for client in (lead, coder))
+    whole, own = (client.get(f"/projects/study/phrases/{dog.key}/history/").text for client in (lead, coder))
     assert "social_conv" in whole and "adjudicated" in whole
     assert "<del>human</del> → group" in own and "social_conv" not in own and "non_human" not in own
 
 
 def test_a_coder_has_no_history_page_for_another_coders_essay(essay, coder, second_coder):
     assign(coder, essay)
-    assert second_coder.get(f"/projects/study/phrases/{targets(essay)[0].pk}/history/").status_code == 404
+    assert second_coder.get(f"/projects/study/phrases/{targets(essay)[0].key}/history/").status_code == 404
 
 
 @pytest.mark.parametrize("extension", ["xlsx", "csv"])

@@ -8,8 +8,8 @@ from tests.support.study import add_essay
 
 def test_a_lead_finds_an_essay_by_the_title_that_a_coder_quotes(project, lead, essay):
     add_essay(project, "I saw [a cat].")
-    title, essays = opaque_title(essay.pk), f"{project.get_absolute_url()}essays/"
-    for typed in (title, title[-5:].lower()):
+    title, essays = opaque_title(essay.key), f"{project.get_absolute_url()}essays/"
+    for typed in (title, title[-7:].lower()):
         found = lead.get(essays, {"q": typed})
         assert list(found.context["page"]) == [essay]
         assert title in found.text

@@ -36,22 +36,22 @@ def final(phrase):
 
 
 def disputes(client, essay, query=""):
-    return client.get(f"/api/projects/study/essays/{essay.pk}/disputes/{query}")
+    return client.get(f"/api/projects/study/essays/{essay.key}/disputes/{query}")
 
 
 def item(client, phrase):
-    return next(each for each in disputes(client, phrase.essay).json()["phrases"] if each["id"] == phrase.pk)
+    return next(each for each in disputes(client, phrase.essay).json()["phrases"] if each["id"] == phrase.key)
 
 
 def decide(client, phrase, *, as_seen=None, **amendment):
     seen = as_seen or item(client, phrase)
     body = {"revision": seen["revision"], "seen": seen["seen"], **amendment}
-    return client.post(f"/api/projects/study/phrases/{phrase.pk}/decision/", body, "application/json")
+    return client.post(f"/api/projects/study/phrases/{phrase.key}/decision/", body, "application/json")
 
 
 def undo(client, phrase):
     body = {"revision": item(client, phrase)["revision"]}
-    return client.post(f"/api/projects/study/phrases/{phrase.pk}/decision/undo/", body, "application/json")
+    return client.post(f"/api/projects/study/phrases/{phrase.key}/decision/undo/", body, "application/json")
 
 
 def downloaded(client, path):

@@ -23,7 +23,7 @@ def exported(client, query=""):
 
 
 def preview(client, setting, query="", lines=None):
-    chosen = {"line": [phrase.pk for phrase in lines]} if lines else {"all": "on"}
+    chosen = {"line": [phrase.key for phrase in lines]} if lines else {"all": "on"}
     return client.post(f"{PAGE}preview/?{query}", {"setting": setting, **chosen})
 
 

@@ -36,7 +36,7 @@ def session(name, role=models.Role.LEAD):
 
 
 def phrases(count):
-    return [phrase.pk for phrase in study.targets(study.add_essay(project(), "I saw [a dog]. " * count))]
+    return [phrase.key for phrase in study.targets(study.add_essay(project(), "I saw [a dog]. " * count))]
 
 
 def start(kind, *, lose_message=False, **arguments):

@@ -105,9 +105,9 @@ class Site:
         client.headers["X-CSRFToken"] = CSRF
         return client
 
-    def save(self, client, phrase_id, **body):
+    def save(self, client, phrase_key, **body):
         sent = {"revision": 0, "is_target": True, "values": VALUES, **body}
-        return client.put(f"{self.url}/api/projects/study/phrases/{phrase_id}/coding/", json=sent)
+        return client.put(f"{self.url}/api/projects/study/phrases/{phrase_key}/coding/", json=sent)
 
     def stop(self):
         for process in self.processes:

@@ -14,7 +14,7 @@ VALUES = {field.id: field.reference for field in default_scheme().fields}
 JUDGED = [field.id for field in default_scheme().fields if field.fill == "judged"]
 
 
-def add_essay(project, marked, *, given_id=None, l1="Japanese", proficiency="B1"):
+def add_essay(project, marked, *, given_id=None, l1="Japanese", proficiency="B1", **columns):
     """In `marked`, [brackets] hold a target and {braces} an excluded candidate; the last word is the head."""
     given_id = given_id or f"e{project.essays.count() + 1}"
     text = re.sub(r"[\[\]{}]", "", marked)
@@ -30,6 +30,7 @@ def add_essay(project, marked, *, given_id=None, l1="Japanese", proficiency="B1"
         text_hash=text_hash(text),
         word_count=len(text.split()),
         target_count=marked.count("["),
+        **columns,
     )
     EssayText.objects.create(essay=essay, text=text)
     for number, found in enumerate(re.finditer(r"[\[{](.*?)[\]}]", marked)):
@@ -65,7 +66,7 @@ def code(client, phrase, *, body=None, **values):
     stored = Coding.objects.filter(phrase=phrase, coder=client.user).first()
     sent = {"revision": stored.revision if stored else 0, "is_target": True}
     sent |= {"values": VALUES | phrase.parsed | values, **(body or {})}
-    url = f"/api/projects/{phrase.essay.project.slug}/phrases/{phrase.pk}/coding/"
+    url = f"/api/projects/{phrase.essay.project.slug}/phrases/{phrase.key}/coding/"
     return client.put(url, sent, content_type="application/json")
 
 

@@ -54,7 +54,7 @@ def test_dealing_levels_nps_and_gives_each_coder_both_l1s(essays, lead, pair):
 def test_a_coder_cannot_open_or_save_anothers_essay(essays, lead, pair):
     change(lead, "deal", coders=pair)
     theirs = open_to(pair[1])[0]
-    assert pair[0].get(f"/api/projects/study/essays/{theirs.pk}/").status_code == 404
+    assert pair[0].get(f"/api/projects/study/essays/{theirs.key}/").status_code == 404
     assert [code(client, targets(theirs)[0]).status_code for client in pair] == [404, 200]
 
 
@@ -225,7 +225,7 @@ def test_a_solo_researcher_recodes_a_sample_from_scratch(essays, lead):
 
 def test_a_recoder_is_sent_neither_their_first_pass_nor_a_suggestion(essay, lead):
     finish(lead, essay, animacy="mental")
-    url = f"/api/projects/study/essays/{essay.pk}/"
+    url = f"/api/projects/study/essays/{essay.key}/"
     assert "mental" in lead.get(url).text
     change(lead, "recode", coder=lead, amount=1)
     assert "animacy" not in str(lead.get(url).json()["phrases"])
@@ -240,4 +240,4 @@ def test_the_save_path_takes_few_queries(essays, lead, pair, django_assert_max_n
     with django_assert_max_num_queries(1):
         assert [essay.coded for essay in with_own_progress(seat.project.essays.all(), seat)] == [0] * 16
     with django_assert_max_num_queries(3):
-        assert next_essay(seat, after=own[0].pk) == own[1]
+        assert next_essay(seat, after=own[0].key) == own[1]

@@ -95,7 +95,7 @@ def test_one_coders_repairs_reach_the_dataset_only_by_adjudication(essays, lead,
     code(coder, dog, body={"span": [6, 28]})
     code(coder, bus)
     added = {"revision": 0, "is_target": True, "values": VALUES}
-    coder.put(f"/api/projects/study/essays/{essay.pk}/words/2/coding/", added, "application/json")
+    coder.put(f"/api/projects/study/essays/{essay.key}/words/2/coding/", added, "application/json")
 
     def frozen():
         rows = read_rows(freeze_dataset(Project.objects.get(), by=None).read_csv())
@@ -107,5 +107,5 @@ def test_one_coders_repairs_reach_the_dataset_only_by_adjudication(essays, lead,
     assert asked == [["target"], ["boundaries"], ["target"]]
     decide(lead, Phrase.objects.get(added=True), is_target=True)
     decide(lead, bus, is_target=True)
-    decide(lead, dog, boundaries=str(coder.user.codings.get(phrase=dog).pk))
+    decide(lead, dog, boundaries=str(coder.user.pk))
     assert frozen() == ["saw", "a dog near the station", agreed[0], "My bus", *agreed[1:]]

@@ -10,14 +10,14 @@ from django.views.decorators.http import require_POST
 
 from annotator.actions.bulk_changes import apply_change, undo_change
 from annotator.actions.concordance_index import current_index
-from annotator.models import Role
+from annotator.models import Phrase, Role
 from annotator.pages.access import project_page
 from annotator.pages.concordance.lines import note_disclosure
 from annotator.pages.concordance.opening import Address, open_selection, open_view
 from annotator.pages.rendering import project_response
 from annotator.queries.concordance.index import DISPUTED
-from annotator.queries.concordance.preview import Preview, preview
-from annotator.queries.concordance.query import Query, whole_numbers
+from annotator.queries.concordance.preview import MOST_PHRASES, Preview, preview
+from annotator.queries.concordance.query import Query, checked_keys
 from annotator.queries.concordance.rows import Reader, level_name
 from annotator.queries.concordance.selection import Selection
 from annotator.queries.seats import Seat
@@ -45,7 +45,7 @@ def _former(field: Field, code: int) -> str:
 def preview_change(request: HttpRequest, seat: Seat) -> HttpResponse:
     if "all" in request.POST:
         selection = open_selection(seat, request.GET)
-    elif ticked := whole_numbers("line", request.POST.getlist("line")):
+    elif ticked := checked_keys("line", request.POST.getlist("line")):
         view = open_view(seat, request.GET)
         selection = Selection(view, current_index(view), Query(phrases=ticked))
     else:
@@ -55,6 +55,7 @@ def preview_change(request: HttpRequest, seat: Seat) -> HttpResponse:
     field, steps = planned.scheme_field, planned.steps
     note_disclosure(selection, selection.matching)
     shown = Reader(selection).rows(np.array([step.row for step in steps[:LINES_PREVIEWED]], int))
+    keys = dict(Phrase.objects.filter(pk__in=[step.phrase for step in steps]).values_list("pk", "key"))
     column = selection.view.fields.index(field)
     return project_response(
         request,
@@ -70,18 +71,19 @@ def preview_change(request: HttpRequest, seat: Seat) -> HttpResponse:
             for (other, level), count in planned.side_effects.items()
         ],
         lines=[(row, _former(field, row.codes[column])) for row in shown],
-        seen=" ".join(f"{step.phrase}:{step.fingerprint}" for step in steps),
+        seen=" ".join(f"{keys[step.phrase]}:{step.fingerprint}" for step in steps if step.phrase in keys),
     )
 
 
 @require_POST
 @project_page(Role.CODER)
 def change(request: HttpRequest, seat: Seat) -> HttpResponse:
-    pairs = re.findall(r"\b([0-9]{1,18}):([0-9]{1,10})\b", request.POST.get("seen", ""))
-    seen = {int(phrase): int(fingerprint) for phrase, fingerprint in pairs}
+    seen = dict(re.findall(r"\b([0-9A-Z]+):([0-9]{1,10})\b", request.POST.get("seen", ""))[:MOST_PHRASES])
+    phrases = Phrase.objects.filter(key__in=seen).values_list("pk", "key")
+    fingerprints = {pk: int(seen[key]) for pk, key in phrases}
     view = open_view(seat, request.GET)
-    selection = Selection(view, current_index(view), Query(phrases=[*seen] or [0]))
-    if left := len(seen) - apply_change(view, _planned(request, selection), seen):
+    selection = Selection(view, current_index(view), Query(phrases=[*seen] or [""]))
+    if left := len(seen) - apply_change(view, _planned(request, selection), fingerprints):
         messages.warning(
             request, f"{left:,} of {len(seen):,} had changed since the preview, and stay as they are."
         )

@@ -43,7 +43,7 @@ def concordance(request: HttpRequest, seat: Seat) -> HttpResponse:
     controls = Controls(selection, address, rows)
     essays = {row.essay for row in rows if row.has_text}
     if view.shows_others:
-        essays = set(essays_to_code(seat).filter(pk__in=essays).values_list("pk", flat=True))
+        essays = set(essays_to_code(seat).filter(key__in=essays).values_list("key", flat=True))
     coding_pages = {essay: reverse("coding", args=[seat.project.slug, essay]) for essay in essays}
     is_short = query.words and query.scope == "phrase" and not page.has_other_pages()
     nearby = len(selection.searched("near")) if is_short else 0
@@ -57,7 +57,6 @@ def concordance(request: HttpRequest, seat: Seat) -> HttpResponse:
         lines=[
             (
                 row,
-                str(row.phrase),
                 format_html("{}<b>{}</b>{}", *row.around_head),
                 coding_pages.get(row.essay),
                 view.shows_others and reverse("phrase-history", args=[seat.project.slug, row.phrase]),

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from annotator.models.keys import KEY_LENGTH
+
 WORD = re.compile(r"\w+")
 REACH = 5  # the words on either side of a phrase that a search of its context covers
 # A code is a level's place in its field, counted from 1, and negative if only the parser gave it.
@@ -43,6 +45,7 @@ class Block(NamedTuple):
     passages: Iterable[Passage]
     in_hand: bool = False  # the person has begun to code it, and not finished
     finished: bool = False
+    key: str = ""  # orders the essays for people who must not know the writers
 
 
 LINE = np.dtype(
@@ -52,13 +55,16 @@ LINE = np.dtype(
     ]
 )
 ESSAY = np.dtype(
-    [("pk", "i8"), ("stamp", "i8"), ("lines", "i8"), ("words", "i8"), ("in_hand", "?"), ("finished", "?")]
+    [
+        *((name, "i8") for name in ("pk", "stamp", "lines", "words")),
+        *(("in_hand", "?"), ("finished", "?"), ("key", f"S{KEY_LENGTH}")),
+    ]
 )
 
 
 @dataclass(frozen=True, eq=False)
 class Index:
-    """Never changed once made, so requests share it without a lock. Essays stand in key order."""
+    """Never changed once made, so requests share it without a lock. Essays stand in pk order."""
 
     essays: np.ndarray
     lines: np.ndarray
@@ -84,7 +90,9 @@ class Index:
             words.extend([0] * REACH)
             lines += np.array(rows, LINE).tobytes()
             sizes = (len(rows), len(words) - origin)
-            essays.append((block.essay, stamps[block.essay], *sizes, block.in_hand, block.finished))
+            essays.append(
+                (block.essay, stamps[block.essay], *sizes, block.in_hand, block.finished, block.key)
+            )
         table = np.frombuffer(lines, LINE)
         matrix = np.frombuffer(codes, "i1").reshape(len(table), field_count)
         unsorted = cls(np.array(essays, ESSAY), table, matrix, np.frombuffer(words, "u4"), list(places))

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotator.models import Change, Coding, EssayText, Phrase, Purpose
+from annotator.models import Change, Coding, Essay, EssayText, Phrase, Purpose
 from annotator.queries.concordance.index import Block
 from annotator.queries.concordance.view import Draft, View, batches, line_for
 from annotator.queries.hiding import as_coder
@@ -92,4 +92,5 @@ class OwnCodes(View):
                     parsed = {field: phrase.parsed[field] for field in automatic if field in phrase.parsed}
                     codes = self.encode(coding.values if coding else {}, self.scheme.current_values(parsed))
                     drafts[essay].append((line, phrase, codes))
-            yield from (Block(essay, self.passages(texts.get(essay), drafts[essay])) for essay in batch)
+            for essay, key in Essay.objects.filter(pk__in=batch).order_by("pk").values_list("pk", "key"):
+                yield Block(essay, self.passages(texts.get(essay), drafts[essay]), key=key)

@@ -7,6 +7,7 @@ from typing import Self
 from django.http import QueryDict
 
 from analysis.errors import Refusal
+from annotator.models.keys import KEY_LENGTH
 from annotator.queries.concordance.frozen import MISMATCH, RunCodes
 from annotator.queries.concordance.index import DISPUTED, EMPTY
 from annotator.queries.concordance.view import View
@@ -57,8 +58,8 @@ class Query:
     marks: set[int] = field(default_factory=set)
     essay_values: dict[str, list[str]] = field(default_factory=dict)
     is_reference: bool | None = None
-    essays: list[int] = field(default_factory=list)
-    phrases: list[int] = field(default_factory=list)
+    essays: list[str] = field(default_factory=list)
+    phrases: list[str] = field(default_factory=list)
     np_ids: list[str] = field(default_factory=list)
     detected: bool = False
     sort: str = "essay"
@@ -79,8 +80,8 @@ class Query:
                 for s in given.get("status", [])
             },
             essay_values={name: values for name, values in given.items() if is_essay_column(name)},
-            essays=whole_numbers("essay", given.get("essay", [])),
-            phrases=whole_numbers("phrase", given.get("phrase", [])),
+            essays=checked_keys("essay", given.get("essay", [])),
+            phrases=checked_keys("phrase", given.get("phrase", [])),
             np_ids=given.get("np_id", []),
             detected=detected,
             sort=sort.removeprefix("-"),
@@ -140,7 +141,7 @@ def _one_of(choices: Collection[str], name: str, value: str) -> str:
     return value
 
 
-def whole_numbers(name: str, values: list[str]) -> list[int]:
-    if not all(value.isdecimal() and len(value) < 19 for value in values):
-        raise Refusal(f"“{name}” must be a whole number.", code="bad_filter")
-    return [int(value) for value in values]
+def checked_keys(name: str, values: list[str]) -> list[str]:
+    if not all(value.isalnum() and len(value) <= KEY_LENGTH for value in values):
+        raise Refusal(f"“{name}” must be a key, as in the address of a coding page.", code="bad_filter")
+    return values

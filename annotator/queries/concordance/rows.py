@@ -20,6 +20,7 @@ from annotator.queries.hiding import opaque_title, shown_context
 from annotator.scheme import Field
 
 ROWS_PER_QUERY = 500
+_PHRASE = ("key", "essay__key", "np_id", "left", "words", "right")
 _HEAD = re.compile(r"\w+(?:[-.]\w+)*")
 _SPACE = re.compile(r"\s+")
 MARGIN = 8 * WIDTH  # of text that is masked on either side, so that no context is cut by its articles
@@ -27,8 +28,8 @@ MARGIN = 8 * WIDTH  # of text that is masked on either side, so that no context 
 
 @dataclass(slots=True)
 class Row:
-    phrase: int
-    essay: int
+    phrase: str  # its key
+    essay: str
     title: str
     np_id: str
     has_text: bool
@@ -74,7 +75,7 @@ class Reader:
         essays = index.essay_keys(places)
         keys = index.lines["phrase"][places].tolist()
         texts = dict(EssayText.objects.filter(essay__in=set(essays)).values_list("essay", "text"))
-        stored = Phrase.objects.filter(pk__in=keys).values_list("pk", "np_id", "left", "words", "right")
+        stored = Phrase.objects.filter(pk__in=keys).values_list("pk", *_PHRASE)
         phrases = {pk: rest for pk, *rest in stored}
         about = self._about(set(essays)) if view.sees_writers else {}
         detections = self._detections(places, essay_places)
@@ -84,15 +85,15 @@ class Reader:
             line = Line(*values[: len(Line._fields)])
             if line.phrase not in phrases:  # erased just now
                 continue
-            np_id, *context = phrases[line.phrase]
+            key, essay_key, np_id, *context = phrases[line.phrase]
             if essay in texts and line.head_start >= 0:
                 left, words, right, head_at = self._context(texts[essay], line, essay_place)
             else:
                 (left, words, right), head_at = shown_context(view.seat, *context), None
             row = Row(
-                phrase=line.phrase,
-                essay=essay,
-                title=about[essay]["essay_id"] if essay in about else opaque_title(essay),
+                phrase=key,
+                essay=essay_key,
+                title=about[essay]["essay_id"] if essay in about else opaque_title(essay_key),
                 np_id=np_id if view.sees_writers and view.sees_articles else "",
                 has_text=essay in texts,
                 left=left,

@@ -10,7 +10,6 @@ from django.db.models import Q
 from annotator.models import Essay, Phrase, Purpose
 from annotator.models.assignments import Assignment
 from annotator.models.detections import Detection
-from annotator.models.essays import shuffled_key
 from annotator.queries.blindness import withheld_essays
 from annotator.queries.concordance.index import DISPUTED, Index
 from annotator.queries.concordance.query import ESSAY_COLUMNS, METADATA, Query, is_essay_column, parameter_for
@@ -63,7 +62,8 @@ class Selection:
         if query.nouns:
             passing &= with_noun(index, query.nouns)
         if query.phrases:
-            passing &= np.isin(lines["phrase"], query.phrases)
+            chosen = Phrase.objects.filter(key__in=query.phrases).values_list("pk", flat=True)
+            passing &= np.isin(lines["phrase"], list(chosen))
         if query.np_ids:
             likely = lines["phrase"][np.isin(lines["np_id_checksum"], list(map(checksum, query.np_ids)))]
             named = Phrase.objects.filter(pk__in=likely.tolist()).values_list("pk", "np_id")
@@ -84,7 +84,7 @@ class Selection:
         """Lines that tie stay in the order of the text."""
         rows, query = self.matching, self.query
         if not self.view.sees_writers:
-            places = self.index.per_line(shuffled_key(self.index.essays["pk"]))
+            places = self.index.per_line(self.index.essays["key"].argsort().argsort())
             rows = rows[np.argsort(places[rows], kind="stable")]
         if query.sort == "essay":
             return rows[::-1] if query.descending else rows
@@ -107,7 +107,8 @@ class Selection:
         keys, query = self.index.essays["pk"], self.query
         passing = ~np.isin(keys, self.withheld)
         if query.essays:
-            passing &= np.isin(keys, query.essays)
+            chosen = self.view.project.essays.filter(key__in=query.essays).values_list("pk", flat=True)
+            passing &= np.isin(keys, list(chosen))
         for name, values in query.essay_values.items():
             wanted = {value.strip().casefold() for value in values}
             wanted |= {""} if UNKNOWN in wanted else set()

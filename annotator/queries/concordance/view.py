@@ -16,7 +16,7 @@ from annotator.queries.hiding import sees_articles, sees_writers, shown_context
 from annotator.queries.seats import Seat
 from annotator.scheme import Field, Scheme
 
-FORMAT = 1  # of a stored index
+FORMAT = 2  # of a stored index
 ESSAYS_PER_QUERY = 25
 _POSTMODIFIER = re.compile(r" (?:of|in|on|at|for|from|with|to|about|that|which|who)\b", re.IGNORECASE)
 

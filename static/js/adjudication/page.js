@@ -174,19 +174,19 @@ byId("undo").addEventListener("click", (event) => {
 });
 byId("look").querySelector("button").addEventListener("click", () => inTurn(keepAndGoOn));
 byId("essays").addEventListener("change", ({ target }) => {
-  const chosen = Number(target.value);
+  const chosen = target.value;
   target.blur();
   inTurn(() => load(chosen));
 });
 
-const phraseInAddress = () => Number(location.hash.replace("#phrase-", ""));
+const phraseInAddress = () => location.hash.replace("#phrase-", "");
 addEventListener("hashchange", () => {
   const asked = phraseInAddress();
   if (essay && asked) inTurn(() => load(essay.id, asked));
 });
 
 inTurn(async () => {
-  const asked = Number(new URLSearchParams(location.search).get("essay"));
+  const asked = new URLSearchParams(location.search).get("essay");
   const askedPhrase = phraseInAddress();
   queue = await call("adjudication/");
   const first = asked || (queue.essays.find(({ open }) => open) ?? queue.essays[0])?.id;
