@@ -15,7 +15,6 @@ from waitress.server import create_server
 from analysis.errors import Refusal
 from annotator.jobs.process import NPCODER
 from annotator.language.model import ensure_model
-from annotator.readers.limits import FILE_BYTES, MEGABYTE
 from annotator.site.home import home_folder, prepare_home, public_url, sole_use
 from annotator.site.supervisor import supervised_worker
 from annotator.site.terminal import stop_on_sigterm_as_on_ctrl_c
@@ -26,7 +25,6 @@ UNUSED_MODULES: dict[str, Any] = {"requests": None, "pygments": None}
 WAITRESS: dict[str, Any] = {
     "threads": 8,
     "ident": "npcoder",
-    "max_request_body_size": FILE_BYTES + 10 * MEGABYTE,  # with room for the form around the file
     "connection_limit": 600,  # a browser keeps up to six open
     "asyncore_use_poll": True,
 }
@@ -52,11 +50,19 @@ def serve(*, host: str, port: int, demo: bool, worker: bool) -> None:
             resume_interrupted_jobs()
         if demo:
             add_demo()
-        server = create_server(application, **(WAITRESS | proxy | {"sockets": [listener]}))
+        server = web_server(application, listener, proxy)
         with supervised_worker() if worker else nullcontext():
             announce(public_url() or f"http://{name}:{listener.getsockname()[1]}", demo=demo)
             server.run()
     click.echo("npcoder has stopped.")
+
+
+def web_server(application: Any, listener: socket.socket, proxy: dict[str, Any]) -> Any:
+    from annotator.site.body_limit import LimitedChannel
+
+    server: Any = create_server(application, **(WAITRESS | proxy | {"sockets": [listener]}))
+    server.channel_class = LimitedChannel
+    return server
 
 
 def proxy_options() -> dict[str, Any]:
