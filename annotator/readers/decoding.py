@@ -14,14 +14,15 @@ from annotator.readers import limits
 UNREADABLE = "\0"
 codecs.register_error("npcoder_mark", lambda error: (UNREADABLE, error.end))  # type: ignore[attr-defined]
 
-_LINES_EXAMINED, _LONGEST_LINE = 500, 200_000
-# What Excel and Notepad write around the world. With rarer candidates, "naïve" is read as Latvian.
-_MULTIBYTE = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "euc-jp", "gb18030", "big5", "cp949")
-_SINGLE_BYTE = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874")
-# A learner's English often shows an East Asian encoding in its quotation marks alone, which chardet takes
-# for accented letters unless it is told.
-_EAST_ASIAN_PUNCTUATION = re.compile(
-    rb"(?<![\x80-\xff])(?:\x81[\x40-\x49\x65-\x6a]|\xa1[\xae-\xb1]|\xa3\xac)"
+# With more candidates, "Malmö" is read as Polish and "£5" as Russian.
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+_CANDIDATES = (*_UNICODE, "cp1252", "cp1254", "cp932", "euc-jp", "gb18030", "big5", "cp949")
+_LINES_EXAMINED, _LONGEST_LINE = 500, 20_000
+_EXCERPT = re.compile(
+    rb"""\A(?=.*\0).*  # text with nulls cannot be cut at just any byte
+    | [\xa1-\xbf][\x80-\xff]+  # several signs
+    | [ -~]{0,3} (?![\xa1-\xbf][\x80-\xff]) [\x80-\xff]+ [ -~]{0,3}  # part of a word""",
+    re.VERBOSE | re.DOTALL,
 )
 _UTF8_QUOTE = re.compile(rb"\xe2\x80[\x98\x99\x9c\x9d]")
 
@@ -29,26 +30,25 @@ _UTF8_QUOTE = re.compile(rb"\xe2\x80[\x98\x99\x9c\x9d]")
 def encoding_of(path: Path) -> str:
     import chardet
 
-    with path.open("rb") as file:
-        # Plain ASCII tells nothing, and in English essays the first other line may come megabytes in.
-        lines = filterfalse(bytes.isascii, iter(partial(file.readline, _LONGEST_LINE), b""))
-        sample = b"".join(islice(lines, _LINES_EXAMINED))
-    if utf8_quote := _UTF8_QUOTE.search(sample):  # one damaged byte must not garble all the rest
-        sample = sample[:3] if sample.startswith(codecs.BOM_UTF8) else utf8_quote[0]
-    is_east_asian = _EAST_ASIAN_PUNCTUATION.search(sample)
-    found = chardet.detect(
-        b"".join(re.findall(rb"[\x80-\xff].?", sample, re.DOTALL)) if is_east_asian else sample,
-        include_encodings=_MULTIBYTE if is_east_asian else _MULTIBYTE + _SINGLE_BYTE,
-        no_match_encoding="cp932" if is_east_asian else "cp1252",
-        prefer_superset=True,
-        compat_names=False,
-    )
-    if found["encoding"] is None:
+    sample = _excerpts(path)
+    encoding = chardet.detect(
+        sample, include_encodings=_CANDIDATES, no_match_encoding="cp932", compat_names=False
+    )["encoding"]
+    if encoding is None:
         raise Refusal(
             f"{path.name} is neither text nor a workbook. Save it as plain text, DOCX, CSV or XLSX.",
             code="unknown_format",
         )
-    return found["encoding"]
+    if encoding not in _UNICODE and _UTF8_QUOTE.search(sample):  # it would be read as â€™
+        raise unreadable(path.name)
+    return encoding
+
+
+def _excerpts(path: Path) -> bytes:
+    """Essays are nearly all ASCII, which tells chardet nothing and may go on for megabytes."""
+    with path.open("rb") as file:
+        lines = filterfalse(bytes.isascii, iter(partial(file.readline, _LONGEST_LINE), b""))
+        return b" ".join(dict.fromkeys(_EXCERPT.findall(b"".join(islice(lines, _LINES_EXAMINED)))))
 
 
 def open_text(path: Path, encoding: str) -> TextIO:

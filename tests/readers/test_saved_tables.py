@@ -108,6 +108,13 @@ def test_every_way_of_saving_gives_the_same_essays(saved, way):
         ("utf-8", "Ábaco, Área and ÁFRICA."),
         ("cp1252", "The German word for size is Größe."),
         ("gbk", "I don’t know."),
+        *(
+            (name, "I’m sure it’s Ann’s, you’re not, we’ll see, they’d go, he’s in, I can’t, let’s.")
+            for name in ("cp1252", "cp932", "gbk")
+        ),
+        ("gbk", "First，we eat，then we sleep."),
+        ("cp1252", "It costs £5 in Malmö."),
+        ("utf-16", "It’s Größe.\nいただきます"),
         ("gbk", "We say 我喜欢我的家乡，and I don’t forget it."),
         ("cp949", "We say 안녕하세요 and 감사합니다 every day."),
     ],
@@ -135,7 +142,8 @@ BROKEN = {
     "row 1: there is no “text” column": "id,l1,words\n1,ja,One\n",
     "row 1: there are no rows below the header": "id,text\n",
     "row 2: the line is not one whole JSON object": '{"text": "One"}\n{"text": "Tw',
-    "row 3: some bytes here are not text": "id,text\n1,It’s Ann’s\n".encode() + b"2,caf\xe9 au lait\n",
+    "mixes two encodings": "id,text\n1,It’s Ann’s\n".encode() + b"2,caf\xe9 au lait\n",
+    "row 602: some bytes here are not text": ("id,text\n" + "1,It’s Ann’s\n" * 600).encode() + b"2,caf\xe9\n",
     "row 2: the essay has 200,001 characters": "text\n" + "a" * 200_001,
     "is a Git LFS pointer": "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n",
     "is not a whole workbook": SAME_TABLE["xlsx"][:-200],
