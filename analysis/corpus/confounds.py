@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special  # scipy.stats takes longer to load than a profile takes to make
 
 from analysis.corpus.outcome import listed
 
@@ -54,11 +54,14 @@ def confounds(essays: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
 
 def cramers_v(table: np.ndarray) -> tuple[float, float]:
     """With Bergsma's correction, without which many small topics would look like a strong link."""
-    test = stats.chi2_contingency(table, correction=False)
     n, (rows, columns) = table.sum(), table.shape
-    excess = max(0.0, test.statistic / n - (rows - 1) * (columns - 1) / (n - 1))
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / n
+    chi2, freedom = ((table - expected) ** 2 / expected).sum(), (rows - 1) * (columns - 1)
+    excess = max(0.0, chi2 / n - freedom / (n - 1))
     room = min(size - (size - 1) ** 2 / (n - 1) for size in table.shape) - 1
-    return (min(1.0, float(np.sqrt(excess / room))) if room > 1e-9 else 0.0), float(test.pvalue)
+    return (min(1.0, float(np.sqrt(excess / room))) if room > 1e-9 else 0.0), float(
+        special.chdtrc(freedom, chi2)
+    )
 
 
 def _eta(values: pd.Series, groups: pd.Series) -> tuple[float, float]:
@@ -67,7 +70,7 @@ def _eta(values: pd.Series, groups: pd.Series) -> tuple[float, float]:
     between = ((values.groupby(groups).transform("mean") - values.mean()) ** 2).sum()
     share = min(1.0, between / ((values - values.mean()) ** 2).sum())
     k, n = groups.nunique(), len(values)
-    return float(np.sqrt(share)), float(stats.beta.sf(share, (k - 1) / 2, (n - k) / 2))  # the F test
+    return float(np.sqrt(share)), float(special.betaincc((k - 1) / 2, (n - k) / 2, share))  # the F test
 
 
 def _example(table: pd.DataFrame, noun: str) -> str:

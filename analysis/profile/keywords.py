@@ -8,7 +8,7 @@ from scipy.special import xlogy
 
 from analysis.corpus.documents import Document
 from analysis.corpus.ngrams import BREAK, Ngrams, Stream, count_ngrams, rows_using, summed_by
-from analysis.profile.measures import is_word
+from analysis.profile.measures import as_word
 
 LONGEST = 3
 LISTED = 20  # for each group, kind and size
@@ -22,7 +22,7 @@ KEY = [*FREQUENT, "others_per_1000", "use", "log_ratio", "g2"]
 def frequent_and_key(
     documents: Sequence[Document], essays: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    words = [[word.lower() if is_word(word) else BREAK for word in d.tokens.words] for d in documents]
+    words = [list(map(as_word, d.tokens.words)) for d in documents]
     tags = [
         [tag if word else BREAK for word, tag in zip(kept, d.tokens.tags, strict=True)]
         for kept, d in zip(words, documents, strict=True)

@@ -1,11 +1,14 @@
 """Length and vocabulary, essay by essay and group by group."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from analysis.corpus.documents import CONTENT_CLASSES, Document
+from analysis.corpus.ngrams import BREAK
 
 WINDOW = 50
 MEASURES = {
@@ -19,21 +22,24 @@ MEASURES = {
 }
 
 
-def is_word(token: str) -> bool:
-    return token.isalpha() or any(map(str.isalpha, token))
+@lru_cache(2**16)
+def as_word(token: str) -> str:
+    """In lower case, or a break if it has no letter."""
+    return token.lower() if any(map(str.isalpha, token)) else BREAK
 
 
 def measure(document: Document) -> dict[str, float]:
     """What an essay is too short to show is NaN."""
-    pairs = zip(document.tokens.words, document.tokens.classes, strict=True)
-    words = [(word.lower(), kind in CONTENT_CLASSES) for word, kind in pairs if is_word(word)]
+    tokens = list(map(as_word, document.tokens.words))
+    words = list(filter(None, tokens))
+    content = filter(None, compress(tokens, map(CONTENT_CLASSES.__contains__, document.tokens.classes)))
     return {
         "sentences": document.sentences,
         "sentence_length": _ratio(len(document.text.split()), document.sentences),
-        "word_length": _mean([len(word) for word, _ in words]),
-        "content_word_length": _mean([len(word) for word, is_content in words if is_content]),
-        "ttr": _ratio(len({word for word, _ in words}), len(words)),
-        "mattr": mattr([word for word, _ in words]),
+        "word_length": _mean(list(map(len, words))),
+        "content_word_length": _mean(list(map(len, content))),
+        "ttr": _ratio(len(set(words)), len(words)),
+        "mattr": mattr(words),
     }
 
 

@@ -1,9 +1,11 @@
 """Starting the profile, L1 identification and error detection, and keeping their results."""
 
+import time
 from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Max, Sum
 
 from analysis.detection.slots import THRESHOLDS
 from analysis.errors import Refusal
@@ -11,7 +13,13 @@ from annotator.actions.jobs import create_job
 from annotator.models import Job, Phrase, Project
 from annotator.models.detections import Detection
 from annotator.queries.corpus import corpus_state, parsed_essays
-from annotator.queries.tools import TITLES, detections, jobs_of, tool_jobs
+from annotator.queries.tools import TITLES, detections, is_profile_due, jobs_of, tool_jobs
+
+# A profile's time and memory grow with the whole corpus, however little was added to it.
+MOST_WORDS_IN_A_COMMAND, MOST_WORDS_UNASKED = 1_000_000, 10_000_000
+SECONDS_BETWEEN_LOOKS = 20
+
+_last_look: list[object] = []
 
 
 def start_tool(
@@ -35,6 +43,24 @@ def start_tool(
         return create_job(
             project, kind, title=TITLES[kind], by=by, arguments=arguments, in_command=in_command
         )
+
+
+def start_due_profiles() -> None:
+    """For the worker's sweep, so that a profile is ready before anyone opens it."""
+    # An import is followed at once. Edits and deletions end no job, so they wait for the next look.
+    look = [Job.objects.aggregate(Max("finished_at")), time.monotonic() // SECONDS_BETWEEN_LOOKS]
+    if look != _last_look:
+        for project in Project.objects.filter(is_demo=False):
+            start_due_profile(project)
+        _last_look[:] = look
+
+
+def start_due_profile(project: Project, *, in_command: bool = False) -> Job | None:
+    words = parsed_essays(project).aggregate(all=Sum("word_count", default=0))["all"]
+    most = MOST_WORDS_IN_A_COMMAND if in_command else MOST_WORDS_UNASKED
+    if 0 < words <= most and is_profile_due(project):
+        return start_tool(project, "profile", by=None, in_command=in_command)
+    return None
 
 
 def forget_earlier_results(job: Job) -> None:

@@ -11,6 +11,7 @@ from annotator.actions.tools import store_detections
 from annotator.jobs.attempt import Attempt
 from annotator.jobs.tool_steps import finish, note_textless_essays, reading
 from annotator.language.documents import form_labels
+from annotator.language.parse import Parse
 from annotator.language.slots import FORMS, article_slots
 from annotator.models import Phrase
 from annotator.models.detections import Detection
@@ -32,7 +33,8 @@ def run(attempt: Attempt) -> None:
     phrases: list[dict[int, int]] = []  # for each text, the phrases' keys by their heads
 
     def texts() -> Iterator[Text]:
-        for essay, parse in reading(attempt, parsed_essays(project)):
+        for essay in reading(attempt, parsed_essays(project)):
+            parse = Parse.from_bytes(essay.parse.data, essay.body.text)
             targets = essay.phrases.filter(is_target=True).values_list("head_start", "pk")
             phrases.append({head: pk for head, pk in targets if head is not None})
             writer, is_native = essay.writer, essay.writer.is_reference

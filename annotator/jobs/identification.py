@@ -4,7 +4,7 @@ from dataclasses import replace
 from analysis.identification import identification_sections, identify, split_words
 from annotator.jobs.attempt import Attempt
 from annotator.jobs.tool_steps import document, finish, note_textless_essays, reading
-from annotator.language.documents import NOT_ENGLISH, looks_english, tokens_of
+from annotator.language.documents import NOT_ENGLISH, looks_english
 from annotator.queries.corpus import parsed_essays
 from annotator.queries.identification import PREDICTIONS_FILE
 
@@ -14,7 +14,7 @@ def run(attempt: Attempt) -> None:
     essays = parsed_essays(job.project)
     if l1s := job.arguments.get("l1s"):
         essays = essays.filter(writer__l1__in=l1s)
-    by_key = {essay.pk: document(essay, tokens_of(parse)) for essay, parse in reading(attempt, essays)}
+    by_key = {essay.pk: document(essay) for essay in reading(attempt, essays)}
     documents = list(by_key.values())
     is_english = looks_english([each.text for each in documents])
     if not (is_english and job.arguments.get("tags", True)):

@@ -3,7 +3,7 @@ from collections import Counter
 from analysis.profile import profile, profile_sections
 from annotator.jobs.attempt import Attempt
 from annotator.jobs.tool_steps import document, finish, note_textless_essays, reading
-from annotator.language.documents import form_labels, tokens_of
+from annotator.language.documents import form_labels
 from annotator.queries.corpus import form_counts, parsed_essays
 
 
@@ -13,13 +13,8 @@ def run(attempt: Attempt) -> None:
     counts, labels = form_counts(project, essays), form_labels(project.scheme)
     names = project.scheme.by_id[project.scheme.outcome].level_names
     documents = [
-        document(
-            essay,
-            tokens_of(parse),
-            len(parse.sentences()),
-            Counter({name: counts[essay.pk][level] for level, name in names.items()}),
-        )
-        for essay, parse in reading(attempt, essays)
+        document(essay, Counter({name: counts[essay.pk][level] for level, name in names.items()}))
+        for essay in reading(attempt, essays)
     ]
     attempt.progress(0, 0, "Comparing the groups")
     outcome = profile(documents, list(labels))

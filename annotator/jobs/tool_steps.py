@@ -8,24 +8,25 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from analysis.corpus.documents import Document, Tokens
+from analysis.corpus.documents import Document
 from analysis.corpus.outcome import Outcome, counted
 from analysis.report import Section
 from annotator.actions.tools import forget_earlier_results
 from annotator.jobs.attempt import Attempt
-from annotator.language.parse import Parse
+from annotator.language.documents import stored_tokens
 from annotator.models import Essay, Project
 from annotator.queries.corpus import with_parses
 
 
-def reading(attempt: Attempt, essays: QuerySet[Essay]) -> Iterator[tuple[Essay, Parse]]:
+def reading(attempt: Attempt, essays: QuerySet[Essay]) -> Iterator[Essay]:
     total = essays.count()
-    for done, pair in enumerate(with_parses(essays)):
+    for done, essay in enumerate(with_parses(essays)):
         attempt.progress(done, total, "Reading the essays")
-        yield pair
+        yield essay
 
 
-def document(essay: Essay, tokens: Tokens, sentences: int = 0, forms: Counter[str] | None = None) -> Document:
+def document(essay: Essay, forms: Counter[str] | None = None) -> Document:
+    tokens, sentences = stored_tokens(essay.parse.data, essay.body.text)
     return Document(
         essay_id=essay.given_id,
         writer_id=essay.writer.given_id,

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from sys import intern
 
 from analysis.corpus.tokens import Tokens
-from annotator.language.parse import Parse
+from annotator.language.parse import Parse, stored_columns
 from annotator.language.words import words
 from annotator.scheme import Scheme
 
@@ -26,6 +27,21 @@ def tokens_of(parse: Parse) -> Tokens:
         classes=[intern(token.pos) for token in parse.tokens],
         lemmas=[intern(token.lemma) for token in parse.tokens],
     )
+
+
+def stored_tokens(data: bytes | memoryview, text: str) -> tuple[Tokens, int]:
+    """The same tokens, and the number of sentences, several times faster than by building the trees."""
+    columns = stored_columns(data)
+    spans = zip(accumulate(columns["step"]), columns["length"], strict=True)
+    words = [intern(text[start : start + length]) for start, length in spans]
+    lemmas = zip(words, columns["lemma"], strict=True)
+    tokens = Tokens(
+        words=words,
+        tags=list(map(intern, columns["tag"])),
+        classes=list(map(intern, columns["pos"])),
+        lemmas=[intern(word.lower() if lemma is None else lemma) for word, lemma in lemmas],
+    )
+    return tokens, len({0, *columns["sentences"]}) if words else 0
 
 
 def looks_english(texts: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ import zlib
 from bisect import insort
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
-from typing import Self
+from typing import Any, Self
 
 FORMAT = 1
 
@@ -108,9 +108,7 @@ class Parse:
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview, text: str) -> Self:
-        if data[:1] != bytes([FORMAT]):
-            raise ValueError("This is not a stored parse in a format that this version reads.")
-        columns = json.loads(zlib.decompress(data[1:]))
+        columns = stored_columns(data)
         sentences = set(columns["sentences"])
         others = (columns[name] for name in ("length", "tag", "pos", "lemma", "head", "dep"))
         rows = []
@@ -120,3 +118,10 @@ class Parse:
             lemma = text[start:end].lower() if lemma is None else lemma
             rows.append((start, end, tag, pos, lemma, i + head, dep, i in sentences))
         return cls(text, rows, columns["model"])
+
+
+def stored_columns(data: bytes | memoryview) -> dict[str, Any]:
+    """The columns that `Parse.to_bytes` wrote."""
+    if data[:1] != bytes([FORMAT]):
+        raise ValueError("This is not a stored parse in a format that this version reads.")
+    return json.loads(zlib.decompress(data[1:]))

@@ -15,7 +15,7 @@ from annotator.queries.overview import overview
 from annotator.queries.seats import Seat, may_create_projects, projects_of
 
 # Housekeeping that nobody asked for, and previews, which are only a step of an import.
-UNLISTED_JOBS = ("indexing", "learning", "import_preview")
+UNLISTED_JOBS = ("indexing", "learning", "import_preview", "profile")
 
 
 class ProjectForm(forms.Form):

@@ -17,7 +17,7 @@ from annotator.pages.downloads import sheets_download
 from annotator.pages.rendering import project_response, refusals_shown_on
 from annotator.queries import corpus
 from annotator.queries.seats import Seat
-from annotator.queries.tools import TITLES, ToolJobs, detection_rows, flags_at, tool_jobs
+from annotator.queries.tools import TITLES, ToolJobs, detection_rows, flags_at, is_profile_due, tool_jobs
 
 MOST_TOPICS = 200
 FEW_FLAGS = 20  # a precision from fewer is marked as rough
@@ -78,14 +78,14 @@ def hub(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 @project_page(Role.LEAD)
 def profile(request: HttpRequest, seat: Seat) -> HttpResponse:
-    """There is nothing to choose, so opening the page brings the profile up to date."""
+    """A worker keeps the whole corpus's profile ready. Opening the page starts any other that is due."""
     project, topic = seat.project, request.GET.get("topic", "").replace("\0", "")
     jobs = tool_jobs(project, "profile", topic)
     if not corpus.parsed_essays(project, topic).exists():
         if topic:
             raise Http404
         return _tool_response(request, seat, "profile", ToolJobs(None, None))
-    if not jobs.latest or jobs.latest.arguments["corpus"] != corpus.corpus_state(project):
+    if is_profile_due(project, topic):
         jobs = ToolJobs(start_tool(project, "profile", by=seat.user, topic=topic), None)
     essays = corpus.parsed_essays(project).exclude(topic="").values("topic")
     topics = essays.annotate(essays=Count("pk"), l1s=Count("writer__l1", distinct=True))

@@ -9,7 +9,6 @@ from itertools import islice
 from django.db.models import Count, QuerySet
 from django.db.models.fields.json import KT
 
-from annotator.language.parse import Parse
 from annotator.models import Essay, Phrase, Project
 
 ESSAYS_PER_QUERY = 200
@@ -21,14 +20,11 @@ def parsed_essays(project: Project, topic: str = "") -> QuerySet[Essay]:
     return (essays.filter(topic=topic) if topic else essays).order_by("pk")
 
 
-def with_parses(essays: QuerySet[Essay]) -> Iterator[tuple[Essay, Parse]]:
+def with_parses(essays: QuerySet[Essay]) -> Iterator[Essay]:
     """No cursor stays open between batches, so the caller may write as it goes."""
     keys = iter(list(essays.values_list("pk", flat=True)))
     while batch := list(islice(keys, ESSAYS_PER_QUERY)):
-        for essay in (
-            Essay.objects.filter(pk__in=batch).select_related("writer", "body", "parse").order_by("pk")
-        ):
-            yield essay, Parse.from_bytes(essay.parse.data, essay.body.text)
+        yield from Essay.objects.filter(pk__in=batch).select_related("writer", "body", "parse").order_by("pk")
 
 
 def form_counts(project: Project, essays: QuerySet[Essay]) -> dict[int, Counter[str]]:

@@ -8,6 +8,7 @@ from django.db.models import Count, Q, QuerySet
 
 from annotator.models import Job, Project
 from annotator.models.detections import Detection
+from annotator.queries.corpus import corpus_state
 
 TITLES = {"profile": "Corpus profile", "identification": "L1 identification", "detection": "Error detection"}
 
@@ -32,6 +33,14 @@ def jobs_of(project: Project, kind: str, topic: str = "") -> list[Job]:
 def tool_jobs(project: Project, kind: str, topic: str = "") -> ToolJobs:
     jobs = jobs_of(project, kind, topic)
     return ToolJobs(jobs[0] if jobs else None, next((j for j in jobs if j.status == Job.Status.DONE), None))
+
+
+def is_profile_due(project: Project, topic: str = "") -> bool:
+    latest = tool_jobs(project, "profile", topic).latest
+    if latest is None or latest.arguments["corpus"] != corpus_state(project):
+        return True
+    # A worker's failure is shown, with a button to try again. A command's job has none.
+    return latest.in_command and latest.status in (Job.Status.FAILED, Job.Status.CANCELLED)
 
 
 def detections(project: Project) -> QuerySet[Detection]:

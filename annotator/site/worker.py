@@ -17,6 +17,7 @@ from django.db import close_old_connections, connection
 from annotator.actions.checkpoint import checkpoint
 from annotator.actions.indexing import start_due_indexing
 from annotator.actions.learning import start_due_learning
+from annotator.actions.tools import start_due_profiles
 from annotator.backup.kept import keep_daily_backup
 from annotator.jobs.lanes import lanes, logging_errors
 from annotator.jobs.runner import BEATS_PER_SILENCE
@@ -89,6 +90,7 @@ def _make_rounds() -> None:
             (settings.HOME / ALIVE_FILE).touch()
             start_due_learning()
             start_due_indexing()
+            start_due_profiles()
         lanes.release_idle()
         lanes.freed.wait(settings.JOB_SILENCE_SECONDS / BEATS_PER_SILENCE)
 

@@ -1,10 +1,15 @@
 import pytest
+from click.testing import CliRunner
 
+from annotator.actions import tools
 from annotator.jobs.runner import run_job
+from annotator.language.documents import stored_tokens, tokens_of
+from annotator.language.parse import Parse
 from annotator.language.pipeline import Pipeline
 from annotator.models import Job
 from annotator.models.detections import Detection
 from annotator.queries.identification import predicted_l1s
+from annotator.site.cli import main
 from tests.support.study import import_files, read_rows, write_rows
 
 TOOLS = "/projects/study/tools/"
@@ -51,6 +56,44 @@ def test_the_profile_shows_its_table_at_once_and_follows_the_essays(corpus, lead
         "Japanese",
     ]
     assert set(corpus.jobs.filter(kind="profile")) == {second, one_topic}
+
+
+def test_the_worker_keeps_the_profile_ready(corpus, lead, monkeypatch):
+    monkeypatch.setattr(tools, "SECONDS_BETWEEN_LOOKS", 1e-9)
+    tools.start_due_profiles()
+    first = work("profile")
+    tools.start_due_profiles()
+    assert f"jobs/{first.pk}/report/" in lead.get(TOOLS + "profile/").text
+    assert corpus.jobs.get(kind="profile") == first
+
+    corpus.essays.filter(writer__l1="Spanish").delete()
+    tools.start_due_profiles()
+    assert b"Spanish" not in work("profile").files.get(name="descriptives.csv").read()
+
+
+def test_the_import_command_leaves_the_profile_ready(project, lead, essay_rows, tmp_path, monkeypatch):
+    monkeypatch.setattr("annotator.site.boot.boot", lambda: None)
+    arguments = ["import", project.slug, str(write_rows(tmp_path / "essays.csv", essay_rows))]
+    assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
+    made = project.jobs.get(kind="profile")
+    assert f"jobs/{made.pk}/report/" in lead.get(TOOLS + "profile/").text
+
+    project.jobs.filter(kind="profile").update(status="cancelled")  # as by Ctrl-C
+    lead.get(TOOLS + "profile/")
+    assert work("profile").status == "done"
+
+
+def test_a_large_corpus_is_left_to_the_worker_and_a_huge_one_to_a_visit(corpus, monkeypatch):
+    monkeypatch.setattr(tools, "MOST_WORDS_IN_A_COMMAND", 100)
+    assert tools.start_due_profile(corpus, in_command=True) is None
+    monkeypatch.setattr(tools, "MOST_WORDS_UNASKED", 100)
+    assert tools.start_due_profile(corpus) is None
+
+
+def test_stored_tokens_are_those_of_the_parse(corpus):
+    for essay in corpus.essays.all():
+        parse = Parse.from_bytes(essay.parse.data, essay.body.text)
+        assert stored_tokens(essay.parse.data, parse.text) == (tokens_of(parse), len(parse.sentences()))
 
 
 def test_identification_gives_each_chosen_essay_a_prediction(corpus, lead):

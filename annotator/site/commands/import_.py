@@ -54,7 +54,9 @@ def command(project: str, files: tuple[Path, ...], preview: bool, **options: Any
 
     from annotator.actions.imports import start_local_import
     from annotator.actions.projects import create_project
+    from annotator.actions.tools import start_due_profile
     from annotator.jobs.import_preview import make_preview
+    from annotator.jobs.runner import run_job
     from annotator.models import Project
     from annotator.readers.choices import Choices
     from annotator.site.terminal import run_here
@@ -77,6 +79,8 @@ def command(project: str, files: tuple[Path, ...], preview: bool, **options: Any
     if len(warnings) > PROBLEMS_SHOWN:
         click.echo(f"The import’s page in npcoder lists {len(warnings) - PROBLEMS_SHOWN:,} more.", err=True)
     click.echo(job.message)
+    if (profile := start_due_profile(target, in_command=True)) and profile.in_command:
+        run_job(profile.pk)  # no worker may be running; if this fails, the next one tries again
 
 
 def _choices(options: dict[str, Any]) -> dict[str, Any]:
