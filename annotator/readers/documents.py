@@ -17,10 +17,12 @@ from annotator.readers.formats.tei import tei_corpus, tei_essays
 from annotator.readers.formats.xml import parse_xml
 from annotator.readers.reading import Reading
 from annotator.readers.records import EssayRecord
+from annotator.readers.tables.delimited import SEPARATORS, sample_rows
 from annotator.scheme.definition import fold
 
 _OPENING_CHARACTERS = 8_000
 _LINES_BEFORE_HEADER = 6
+_ID_COLUMNS = set(map(fold, ("essay_id", "writer_id", "np_id")))
 _WORD_PROCESSORS = (".doc", ".rtf", ".odt", ".pdf", ".pages")
 _M2 = re.compile(r"\s*(S .*\n\n)*S .*\nA -?\d+ -?\d+\|\|\|")
 _ICNALE_MERGED = re.compile(r"W(EP?)?_[A-Z]{3}_(PTJ|SMK)0?(_[A-CX][12X]_\d)?")
@@ -102,17 +104,24 @@ def _open_text(file: InputFile, opening: str) -> Reading:
 
 
 def _is_table(opening: str, known: Set[str]) -> bool:
-    """Excel saves "Unicode text" as .txt."""
-    lines = [line for line in opening.split("\n") if line.strip()]
-    if lines and lines[0].strip(' "').lower() == "text":
-        return True
-    for line in lines[:_LINES_BEFORE_HEADER]:
-        cells = [cell for cell in re.split(r"[\t,;|]", line) if cell.strip()]
-        if cells and max(map(len, cells)) <= 60:
-            named = len(known & set(map(fold, cells)))
-            is_sentence = ", " in line and (
-                2 * named <= len(cells) or line.rstrip()[-1] in ".?!" or " and " in cells[-1]
-            )
-            if named >= 2 and not is_sentence:
-                return True
+    """Excel saves "Unicode text" as .txt. But an essay's heading may be "Language, Writing", too."""
+    first, _, rest = opening.lstrip().partition("\n")
+    if (name := first.strip(' "')).lower() == "text":
+        return name == "text" or not rest.startswith("\n")  # an empty line follows a title
+    return any(_has_header(opening, separator, known) for separator in SEPARATORS)
+
+
+def _has_header(opening: str, separator: str, known: Set[str]) -> bool:
+    rows = [cells for _, cells in sample_rows(opening, separator)]
+    is_cut = len(opening) == _OPENING_CHARACTERS
+    for number, header in enumerate(rows[:_LINES_BEFORE_HEADER]):
+        names = known.intersection(map(fold, header))
+        if len(names) < 2:
+            continue
+        below = rows[number + 1 :]
+        fits = bool(below) and all(len(row) == len(header) for row in (below[:-1] if is_cut else below))
+        if names & _ID_COLUMNS:  # no essay begins so
+            return number == 0 or fits
+        may_be_prose = number > 0 or any(cell.startswith(" ") for cell in header)
+        return fits and (separator == "\t" or not may_be_prose)
     return False

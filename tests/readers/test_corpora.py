@@ -375,3 +375,39 @@ def test_a_marked_ending_stays_on_its_word(tmp_path):
     (tmp_path / "ef.xml").write_text(efcamdat(f"I need advice{change('s', '', 'SI')} now."))
     [essay] = read_essays([tmp_path / "ef.xml"])
     assert (essay.text, essay.text_corrected) == ("I need advices now.", "I need advice now.")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Text\n",
+        "Language, Writing",
+        "Title;Author",
+        "Student\tLevel\nAnn\tB1",
+        "My town\nStudent,Topic",
+        "Essay | Task",
+    ],
+)
+def test_an_essay_whose_heading_looks_like_a_header_is_an_essay(read, heading):
+    text = f"{heading}\nWell, I like my town.\nIt is small, but nice."
+    assert [essay.text for essay in read({"a.txt": text})] == [text]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Text\nOne.\nTwo.",
+        "Student\tEssay\na\tOne.\n\nb\tTwo.",
+        "essay_id, text\na, One.\nb, Two.",
+        "Spring term\n\nStudent\tEssay\na\tOne.\nb\tTwo.",
+        f"Student;Essay;Note\na;One.;\nb;Two.;{'long ' * 2000}",
+    ],
+    ids=range(5),
+)
+def test_a_table_saved_as_txt_is_a_table(read, table):
+    assert [essay.text for essay in read({"a.txt": table.encode("utf-16")})] == ["One.", "Two."]
+
+
+def test_a_broken_table_saved_as_txt_is_not_taken_for_an_essay(read):
+    with pytest.raises(Refusal, match="row 3: the row has 1 cell"):
+        read({"a.txt": "essay_id\ttext\na\tOne.\nTwo."})

@@ -35,7 +35,7 @@ def open_delimited(path: Path, encoding: str, known: Set[str]) -> Table:
     skipped = declared.end() if declared else 0  # Excel hides that line, so it is no row
     sample = sample[skipped:]
     separator = declared[1] if declared else max(SEPARATORS, key=partial(_fit, sample, known))
-    header = find_header(_sample_rows(sample, separator), known)
+    header = find_header(sample_rows(sample, separator), known)
     # Only a header typed as "id, text" shows that a space after the separator is no part of a text.
     spaced = bool(header and header.cells[1:] and all(cell[:1] == " " for cell in header.cells[1:]))
     read_rows = partial(_rows, path, encoding, skipped, separator, spaced)
@@ -48,7 +48,7 @@ def open_delimited(path: Path, encoding: str, known: Set[str]) -> Table:
 
 def _fit(sample: str, known: Set[str], separator: str) -> tuple[int, bool, int]:
     """Essays are full of commas, so a separator is judged by the header that it gives."""
-    rows = _sample_rows(sample, separator)
+    rows = sample_rows(sample, separator)
     header = find_header(rows, known)
     if header is None:
         return 0, False, 0
@@ -56,7 +56,7 @@ def _fit(sample: str, known: Set[str], separator: str) -> tuple[int, bool, int]:
     return header.known, width > 1, sum(len(cells) == width for _, cells in rows)
 
 
-def _sample_rows(sample: str, separator: str) -> list[Row]:
+def sample_rows(sample: str, separator: str) -> list[Row]:
     rows = enumerate(csv.reader(StringIO(sample), delimiter=separator), start=1)
     with suppress(csv.Error):
         return list(islice((row for row in rows if "".join(row[1]).strip()), HEADER_SEARCH_ROWS))
