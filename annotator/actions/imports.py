@@ -15,6 +15,7 @@ from django.utils import timezone
 from annotator.actions.jobs import create_job
 from annotator.errors import Conflict
 from annotator.models import Job, Project, Upload, UploadChunk
+from annotator.models.uploads import PARSES
 from annotator.readers.choices import Choices
 
 IMPORT, PREVIEW = "importing", "import_preview"
@@ -59,7 +60,7 @@ def follow_preview(preview: Job, choices: Choices, *, by: User, preview_again: b
 @transaction.atomic
 def _hand_over(project: Project, uploads: QuerySet[Upload], kind: str, choices: Choices, by: User) -> Job:
     gone = Conflict("These files were already imported or discarded. Choose them again.", code="no_upload")
-    if not (names := list(uploads.order_by("pk").values_list("name", flat=True))):
+    if not (names := list(uploads.exclude(name=PARSES).order_by("pk").values_list("name", flat=True))):
         raise gone
     job = create_job(project, kind, title=_title(kind, names), by=by, arguments=choices.to_data())
     if kind == PREVIEW:

@@ -52,10 +52,14 @@ def prepare(record: EssayRecord, found: "Extraction", *, id_prefix: str, cap: in
     return Arrival(record, found.parse.model, found.parse.to_bytes(), phrases, len(targets), until)
 
 
+def phrase_id(prefix: str, head_start: int) -> str:
+    return f"{prefix}#{head_start}"
+
+
 def _phrase_rows(text: str, candidates: Sequence["Candidate"], id_prefix: str) -> Iterator[tuple[Any, ...]]:
     for c in candidates:
         yield (
-            *(f"{id_prefix}#{c.head_start}", c.start, c.end, c.head_start, c.head_end, c.lemma),
+            *(phrase_id(id_prefix, c.head_start), c.start, c.end, c.head_start, c.head_end, c.lemma),
             *in_context(text, c.start, c.end),
             *(c.is_target, c.reason, c.review, json.dumps(c.values), json.dumps(c.suggestions)),
         )

@@ -1,4 +1,4 @@
-"""What an import would do, worked out by the import's own code. Nothing is stored but the answer."""
+"""What an import would do, worked out by the import's own code. It changes nothing in the project."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from annotator.actions.coded_tables import Edit
 from annotator.actions.imports import delete_uploads
 from annotator.jobs.attempt import Attempt, Progress
 from annotator.jobs.intake import Intake, input_files, open_intake
+from annotator.jobs.intake.parses import load_parses, pass_on_parses
 from annotator.jobs.intake.sampling import sampled_essays
 from annotator.jobs.intake.wording import counted
 from annotator.models import Job, Project
@@ -41,7 +42,9 @@ class Preview:
 def run(attempt: Attempt) -> None:
     job = attempt.job
     with input_files(job) as paths:
-        preview = make_preview(job.project, paths, Choices.from_data(job.arguments), attempt.progress)
+        preview = make_preview(
+            job.project, paths, Choices.from_data(job.arguments), attempt.progress, attempt
+        )
     attempt.finish("The preview is ready.", asdict(preview))
 
 
@@ -50,7 +53,13 @@ def discard_inputs(job: Job) -> None:
         delete_uploads(job.uploads.all())
 
 
-def make_preview(project: Project, paths: Sequence[Path], choices: Choices, progress: Progress) -> Preview:
+def make_preview(
+    project: Project,
+    paths: Sequence[Path],
+    choices: Choices,
+    progress: Progress,
+    attempt: Attempt | None = None,
+) -> Preview:
     """A refusal is part of the preview, because another choice of columns or filters may lift it."""
     preview = Preview()
     try:
@@ -58,7 +67,11 @@ def make_preview(project: Project, paths: Sequence[Path], choices: Choices, prog
             _describe_files(preview, intake)
             try:
                 intake.read(progress)
+                if attempt:
+                    load_parses(intake, attempt.job)
                 _describe_outcome(preview, intake, progress)
+                if attempt and choices.sample:
+                    pass_on_parses(intake, attempt)
             finally:
                 preview.facets, preview.problems = intake.census.facets(), intake.problems()
     except Refusal as refusal:
@@ -81,13 +94,8 @@ def _describe_outcome(preview: Preview, intake: Intake, progress: Progress) -> N
     spool, passing = intake.spool, intake.count()
     intake.check_new_rows()
     if goal := intake.choices.sample:
-        drawn = []
-        for chosen in sampled_essays(intake, goal):
-            drawn.append((chosen.targets, chosen.number))
-            progress(len(drawn), 0, "Drawing the sample")
-        spool.execute("UPDATE essays SET targets = NULL")
-        spool.executemany("UPDATE essays SET targets = ? WHERE n = ?", drawn)
-        spool.execute("DELETE FROM essays WHERE targets IS NULL")
+        for count, _ in enumerate(sampled_essays(intake, goal), start=1):
+            progress(count, 0, "Drawing the sample")
     else:
         spool.execute("UPDATE essays SET targets = (SELECT count(*) FROM rows WHERE essay = n)")
     codings = decisions = 0
@@ -108,9 +116,9 @@ def _describe_outcome(preview: Preview, intake: Intake, progress: Progress) -> N
         "The project already has {}.": (present, "essay"),
         "The filters leave out {}.": (intake.census.essays - intake.admitted, "essay"),
         "The sample leaves out {}.": (passing - intake.count(), "essay"),
-        "Given twice, and imported once: {}.": (intake.repeats, "essay"),
-        "The same text as another essay: {}.": (intake.equal_texts, "essay"),
-        "Probably not English: {}.": (intake.not_english, "essay"),
+        "Given twice, and imported once: {}.": (intake.remarks["repeat"], "essay"),
+        "The same text as another essay: {}.": (intake.remarks["equal"], "essay"),
+        "Probably not English: {}.": (intake.remarks["foreign"], "essay"),
     }
     preview.summary = ["Nothing would be added or changed."] * (not preview.has_work)
     preview.summary += [line.format(counted(*count)) for line, count in lines.items() if count[0]]

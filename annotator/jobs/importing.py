@@ -18,6 +18,7 @@ from annotator.actions.locks import hold_same_scheme, hold_scheme
 from annotator.actions.staging import Arrival, discard_staged, publish_essays, stage_essays
 from annotator.jobs.attempt import Attempt
 from annotator.jobs.intake import Intake, input_files, open_intake
+from annotator.jobs.intake.parses import load_parses
 from annotator.jobs.intake.sampling import Chosen, chosen_essays, sampled_essays
 from annotator.jobs.intake.wording import counted
 from annotator.models import Job
@@ -60,6 +61,7 @@ def run(attempt: Attempt) -> None:
     with input_files(job) as paths, open_intake(job.project, paths, choices, job) as intake:
         intake.read(attempt.progress)
         intake.check_new_rows()
+        load_parses(intake, job)
         gaining_text = _stage_essays(attempt, intake, tally)
         _stage_codes(attempt, intake, tally)
         with _on_disk(_changes(attempt, intake, gaining_text)) as changes:
@@ -97,7 +99,7 @@ def _stage_essays(attempt: Attempt, intake: Intake, tally: Tally) -> list[int]:
 
     done = 0
     attempt.progress(done, total, "Finding noun phrases")
-    for batch in _batches(arrivals()):
+    for batch in _transactions(arrivals()):
         with attempt.writing():
             stage_essays(attempt.job, batch)
         done += len(batch)
@@ -110,7 +112,7 @@ def _stage_essays(attempt: Attempt, intake: Intake, tally: Tally) -> list[int]:
     return gaining_text
 
 
-def _batches(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
+def _transactions(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
     batch, phrases = [], 0
     for arrival in arrivals:
         batch.append(arrival)

@@ -1,7 +1,12 @@
+from collections.abc import Iterator
+
 from django.db import models
 
 from annotator.models.jobs import Job
 from annotator.models.projects import Project
+
+# Goes along with the files, so that the import need not parse what the preview has. No file has this name.
+PARSES = "/parses"
 
 
 class Upload(models.Model):
@@ -15,6 +20,10 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def read(self) -> Iterator[bytes]:
+        for chunk in self.chunks.order_by("pk").values_list("pk", flat=True):
+            yield bytes(UploadChunk.objects.values_list("data", flat=True).get(pk=chunk))
 
 
 class UploadChunk(models.Model):

@@ -1,6 +1,11 @@
 from collections import Counter
 
+from django.core.files import File
+
+from annotator.actions.imports import follow_preview, start_import
+from annotator.actions.staging import PHRASE_COLUMNS
 from annotator.jobs.import_preview import make_preview
+from annotator.jobs.runner import run_job
 from annotator.models import Coding, Essay, Phrase, Writer
 from annotator.readers.choices import Choices
 from tests.support.study import VALUES, import_files, write_rows
@@ -116,3 +121,39 @@ def test_a_writer_in_two_files_is_one_person_under_one_corpus_name(project, tmp_
     assert import_files(project, *files[:2], source="spring").result["warnings"] == []
     assert project.writers.count() == 1
     assert "stands for two people" in import_files(project, files[2]).result["warnings"][0]
+
+
+def test_nothing_is_said_of_essays_that_the_filters_or_the_sample_leave_out(project, tmp_path):
+    rows = [row(str(n), writer_id="", l1=l1) for n, l1 in enumerate(["Thai"] + ["Korean"] * 3)]
+    path = write_rows(tmp_path / "a.csv", [*rows, rows[-1], *rows[1:3]])
+    filtered = make_preview(project, [path], Choices(keep={"l1": ["Thai"]}), lambda *progress: None)
+    assert filtered.problems == []
+    choices = {"keep": {"l1": ["Korean"]}, "sample": 2}
+    sampled = make_preview(project, [path], Choices(**choices), lambda *progress: None)
+    assert import_files(project, path, **choices).result["warnings"] == sampled.problems
+    [problem] = sampled.problems
+    assert f"essay {Essay.objects.get().given_id} is also in" in problem
+
+
+def test_an_import_takes_over_the_sample_that_its_preview_parsed(
+    project, lead, outsider, tmp_path, monkeypatch
+):
+    def stored(project):
+        phrases = Phrase.objects.filter(essay__project=project).order_by("np_id")
+        return list(phrases.values_list(*PHRASE_COLUMNS, "essay__sampled_until", "essay__parse__model_name"))
+
+    def unusable(texts, processes):
+        raise AssertionError("parsed again")
+        yield
+
+    path = write_rows(tmp_path / "a.csv", [row(str(n), "I saw a dog. " * n) for n in range(1, 9)])
+    other, choices = outsider.user.memberships.get().project, {"sample": 7, "cap": 3}
+    import_files(other, path, **choices)
+    with path.open("rb") as file:
+        preview = start_import(project, [File(file)], by=lead.user, preview=True, **choices)
+    run_job(preview.pk)
+    monkeypatch.setattr("annotator.jobs.intake.sampling.extract", unusable)
+    job = follow_preview(preview, Choices(**choices), by=lead.user, preview_again=False)
+    run_job(job.pk)
+    assert stored(project) == stored(other) != []
+    assert (job.title, project.uploads.count()) == ("Import of a.csv", 0)

@@ -1,6 +1,7 @@
 """Reads an import's files through once and checks them against the project, before anything is stored."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -14,7 +15,8 @@ from annotator.jobs.intake import identities
 from annotator.jobs.intake.census import Census
 from annotator.jobs.intake.naming import name_corpora
 from annotator.jobs.intake.spool import Spool
-from annotator.models import Job, Phrase, Project, UploadChunk
+from annotator.models import Job, Phrase, Project
+from annotator.models.uploads import PARSES
 from annotator.readers import Corpus, Reading, limits, open_corpus
 from annotator.readers.choices import Choices
 from annotator.readers.english import looks_english
@@ -31,7 +33,8 @@ class Intake:
         self.project, self.corpus, self.choices, self.spool = project, corpus, choices, spool
         self.census = Census(choices)
         self.has_codes = any(reading.kind == "codes" for reading in corpus.readings)
-        self.admitted = self.repeats = self.equal_texts = self.not_english = 0
+        self.admitted = 0
+        self.remarks: Counter[str] = Counter()  # by kind
         self._problems: dict[Problem, None] = {}
         self._about_phrases: set[str] = set()  # other columns that differ between the rows of an essay
 
@@ -76,10 +79,12 @@ class Intake:
         if not self.choices.admits(essay):
             return None
         self.admitted += 1
+        number = self.spool.add_essay(essay, part, self.choices.source or essay.source)
         if essay.text and not looks_english(essay.text):
-            self.not_english += 1
-            self.warn(essay.place, f"essay {essay.essay_id} does not look like English.")
-        return self.spool.add_essay(essay, part, self.choices.source or essay.source)
+            self.spool.remark(
+                number, "foreign", essay.place, f"essay {essay.essay_id} does not look like English."
+            )
+        return number
 
     def _spool_essays(self, part: str, reading: Reading) -> Iterator[object]:
         if self.choices.keep:
@@ -112,14 +117,24 @@ class Intake:
         if self.has_codes:
             identities.load_phrase_ids(spool, self.project)
         name_corpora(spool, self.project.scheme.outcome)
-        self.repeats = identities.merge_repeats(spool, self.warn)
+        identities.merge_repeats(spool)
         identities.meet_project(spool, self.warn)
         identities.check_writers(spool)
         if not self.choices.source:
             identities.report_shared_writers(spool, self.warn)
-        self.equal_texts = identities.report_equal_texts(spool, self.warn)
         if self.has_codes:
             identities.make_phrase_ids_unique(spool)
+        if not self.choices.sample:
+            self.report_on_chosen()
+
+    def report_on_chosen(self) -> None:
+        """Once the spool holds no essay that will be left out."""
+        spool = self.spool
+        identities.remark_on_equal_texts(spool)
+        remarks = "SELECT kind, r.place, message FROM remarks r JOIN essays ON n = essay ORDER BY r.rowid"
+        for kind, place, message in spool.execute(remarks):
+            self.remarks[kind] += 1
+            self.warn(place, message)
         for (place,) in spool.execute("SELECT place FROM essays WHERE l1 = '' AND state = 'new' LIMIT 1"):
             lacking = self.count("l1 = '' AND state = 'new'")
             more = f", here and in {lacking - 1:,} more" if lacking > 1 else ""
@@ -187,10 +202,9 @@ def open_intake(
 def input_files(job: Job) -> Iterator[list[Path]]:
     with tempfile.TemporaryDirectory(prefix="npcoder-") as folder:
         paths = [Path(path) for path in job.arguments.get("paths", [])]
-        for number, upload in enumerate(job.uploads.order_by("pk"), start=1):
+        for number, upload in enumerate(job.uploads.exclude(name=PARSES).order_by("pk"), start=1):
             paths.append(path := Path(folder, str(number), upload.name))
             path.parent.mkdir()
             with path.open("wb") as file:
-                for chunk in upload.chunks.order_by("pk").values_list("pk", flat=True):
-                    file.write(UploadChunk.objects.values_list("data", flat=True).get(pk=chunk))
+                file.writelines(upload.read())
         yield paths

@@ -41,23 +41,20 @@ def merged(first: EssayRecord, second: EssayRecord) -> EssayRecord:
     )
 
 
-def merge_repeats(spool: Spool, warn: Warn) -> int:
-    """Returns how many essays were given more than once."""
+def merge_repeats(spool: Spool) -> None:
     spool.execute(
         "CREATE TABLE repeats AS SELECT n AS later, first FROM essays JOIN "
         "(SELECT id, source, min(n) AS first FROM essays GROUP BY id, source HAVING count(*) > 1) "
         "USING (id, source) WHERE n > first ORDER BY n"
     )
-    repeats = 0
     for later, first in spool.execute("SELECT later, first FROM repeats"):
         kept, again = spool.essay(first), spool.essay(later)
         spool.revise_essay(first, merged(kept, again))
         spool.execute("UPDATE rows SET essay = ? WHERE essay = ?", (first, later))
         spool.execute("DELETE FROM essays WHERE n = ?", (later,))
         if kept.text and again.text:
-            repeats += 1
-            warn(again.place, f"essay {again.essay_id} is also in {kept.place}, and is imported once.")
-    return repeats
+            message = f"essay {again.essay_id} is also in {kept.place}, and is imported once."
+            spool.remark(first, "repeat", again.place, message)
 
 
 def meet_project(spool: Spool, warn: Warn) -> None:
@@ -121,21 +118,18 @@ def report_shared_writers(spool: Spool, warn: Warn) -> None:
         )
 
 
-def report_equal_texts(spool: Spool, warn: Warn) -> int:
+def remark_on_equal_texts(spool: Spool) -> None:
     spool.execute("CREATE INDEX essays_by_text ON essays (digest)")
     spool.execute("CREATE INDEX stored_by_text ON stored (digest)")
     twins = spool.execute(
-        "SELECT place, id, coalesce("
+        "SELECT n, place, id, coalesce("
         "  (SELECT id || ' of the corpus “' || source || '”' FROM stored "
         "   WHERE digest = e.digest AND NOT is_staged),"
         "  (SELECT id || ' (' || place || ')' FROM essays WHERE digest = e.digest AND n < e.n)) AS twin "
         "FROM essays e WHERE digest != '' AND state != 'present' AND twin NOTNULL ORDER BY n"
     )
-    count = 0
-    for place, essay_id, twin in twins:
-        count += 1
-        warn(place, f"essay {essay_id} has the same text as {twin}. Both are kept.")
-    return count
+    for number, place, essay_id, twin in twins:
+        spool.remark(number, "equal", place, f"essay {essay_id} has the same text as {twin}. Both are kept.")
 
 
 def load_phrase_ids(spool: Spool, project: Project) -> None:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import repeat, tee
+from itertools import tee
 from typing import NamedTuple
 
 from annotator.actions.staging import Arrival, prepare
 from annotator.jobs.intake import Intake
-from annotator.language.extraction import Extraction, extract
+from annotator.jobs.intake.parses import recall, remember
+from annotator.language.extraction import extract
 from annotator.readers.records import EssayRecord
 
 PHRASES_WORTH_PROCESSES = 15_000  # processes read far ahead, which a small sample would waste
@@ -29,7 +30,11 @@ def chosen_essays(intake: Intake, condition: str = "1") -> Iterator[Chosen]:
 
 
 def sampled_essays(intake: Intake, goal: int) -> Iterator[Chosen]:
-    """Essays that the project has take their place in the draw, so the same seed adds nothing twice."""
+    """Essays that the project has take their place in the draw, so the same seed adds nothing twice.
+
+    Afterwards the spool holds only those that were drawn.
+    """
+    drawn = []
     totals: Counter[str] = Counter()
     unfilled = {l1 for (l1,) in intake.spool.execute("SELECT DISTINCT l1 FROM essays")}
     order = "SELECT n, state, l1, targets FROM essays ORDER BY draw(?, id || digest), n"
@@ -41,29 +46,41 @@ def sampled_essays(intake: Intake, goal: int) -> Iterator[Chosen]:
         before, after = totals[chosen.l1], totals[chosen.l1] + chosen.targets
         if not before or after - goal <= goal - before:
             totals[chosen.l1] = after
+            drawn.append((chosen.targets, chosen.number))
             yield chosen
         if after >= goal:
             unfilled.remove(chosen.l1)
+    intake.spool.execute("UPDATE essays SET targets = NULL")
+    intake.spool.executemany("UPDATE essays SET targets = ? WHERE n = ?", drawn)
+    intake.spool.execute("DELETE FROM essays WHERE targets IS NULL")
+    intake.report_on_chosen()
     for l1 in sorted(unfilled):
         message = f"all its essays together have {totals[l1]:,} noun phrases, short of {goal:,}."
         intake.warn(l1 or "No L1", message)
 
 
 def _parsed(intake: Intake, rows: Iterable[Row], processes: int | None) -> Iterator[Chosen]:
-    def with_record(row: Row) -> tuple[Row, EssayRecord | None]:
-        return row, intake.essay(row[0]) if row[1] in ("new", "gains_text") else None
+    def with_arrival(row: Row) -> tuple[Row, Arrival | None]:
+        if row[1] not in ("new", "gains_text"):
+            return row, None
+        record = intake.essay(row[0])
+        known = recall(intake, record, _id_prefix(intake, record)) if is_sampled else None
+        return row, known or Arrival(record)
 
-    entries: Iterable[tuple[Row, EssayRecord | None]] = map(with_record, rows)
-    extractions: Iterable[Extraction | None] = repeat(None)
+    def is_unparsed(arrival: Arrival) -> bool:
+        return bool(arrival.record.text) and not arrival.parse
+
+    is_sampled = bool(intake.choices.sample)
+    entries: Iterable[tuple[Row, Arrival | None]] = map(with_arrival, rows)
     if intake.count("digest != '' AND state IN ('new', 'gains_text')"):
         entries, ahead = tee(entries)
-        extractions = extract((record.text if record else "" for _, record in ahead), processes=processes)
-    for extraction, ((number, state, l1, targets), record) in zip(extractions, entries, strict=False):
-        arrival = Arrival(record) if record else None
-        if record and record.text and extraction:
-            arrival = prepare(
-                record, extraction, id_prefix=_id_prefix(intake, record), cap=intake.choices.cap
-            )
+        extractions = extract((a.record.text for _, a in ahead if a and is_unparsed(a)), processes=processes)
+    for (number, state, l1, targets), arrival in entries:
+        if arrival and is_unparsed(arrival):
+            prefix = _id_prefix(intake, arrival.record)
+            arrival = prepare(arrival.record, next(extractions), id_prefix=prefix, cap=intake.choices.cap)
+            if is_sampled:
+                remember(intake, arrival)
         yield Chosen(number, state, l1, arrival.target_count if arrival else targets, arrival)
 
 

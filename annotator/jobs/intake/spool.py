@@ -21,6 +21,10 @@ CREATE TABLE essays (n INTEGER PRIMARY KEY, part, source, id, writer, l1, level,
 CREATE TABLE records (n INTEGER PRIMARY KEY, record);
 CREATE TABLE rows (essay INTEGER, np_id, record);
 CREATE INDEX rows_of_essay ON rows (essay);
+-- What to point out about an essay, if it is chosen in the end.
+CREATE TABLE remarks (essay INTEGER, kind, place, message);
+-- What the parser found in the essays that were drawn for a sample, here or by the preview.
+CREATE TABLE parses (key PRIMARY KEY, found);
 -- The project's own.
 CREATE TABLE stored (pk INTEGER PRIMARY KEY, source, id, writer, l1, level, digest, targets, is_staged);
 CREATE INDEX stored_by_id ON stored (id, source);
@@ -91,6 +95,9 @@ class Spool:
         for np_id, record in self.execute(query, (number,)).fetchall():
             others, _, *cells = json.loads(record)
             yield CodedRecord(essay, np_id, *cells), others
+
+    def remark(self, essay: int, kind: str, place: str, message: str) -> None:
+        self.execute("INSERT INTO remarks VALUES (?, ?, ?, ?)", (essay, kind, place, message))
 
     def value(self, query: str, *parameters: object) -> Any:
         row = self.execute(query, parameters).fetchone()
