@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 
 from annotator.actions.codings import revise, store_revisions
 from annotator.actions.many_rows import update_rows
@@ -70,7 +71,10 @@ def attach_text(essay: Essay, arrival: Arrival, scheme: Scheme, *, by: User | No
         topic=essay.topic or record.topic,
         metadata=record.metadata | essay.metadata,
     )
-    Writer.objects.filter(pk=essay.writer_id, l1="").update(l1=record.l1, is_reference=record.is_reference)
+    unknown = Writer.objects.filter(pk=essay.writer_id, l1="").exclude(
+        l1=record.l1, is_reference=record.is_reference
+    )
+    unknown.update(l1=record.l1, is_reference=record.is_reference, regrouped_at=timezone.now())
 
 
 def _take_parse(phrase: Phrase, twin: Phrase) -> None:

@@ -978,6 +978,7 @@ class Migration(migrations.Migration):
                     "is_reference",
                     models.BooleanField(help_text="One of the “natives”, with whom the others are compared."),
                 ),
+                ("regrouped_at", models.DateTimeField(null=True)),
                 (
                     "project",
                     models.ForeignKey(

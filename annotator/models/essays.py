@@ -11,6 +11,7 @@ class Writer(models.Model):
     given_id = models.TextField()
     l1 = models.TextField(blank=True)
     is_reference = models.BooleanField(help_text="One of the “natives”, with whom the others are compared.")
+    regrouped_at = models.DateTimeField(null=True)  # when `l1` or `is_reference` last changed
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "source", "given_id"], name="one_writer")]

@@ -180,6 +180,7 @@ def _has_changed(project: Project, entries: Sequence[Entry], dataset: Dataset) -
     return (
         dataset.scheme_data != project.scheme_data
         or not set(dataset.essay_ids) <= {entry.pk for entry in entries}
+        or project.writers.filter(regrouped_at__gt=dataset.created_at).exists()
         or Decision.objects.filter(**since).exists()
         or Coding.objects.filter(purpose=Purpose.STUDY, **since).exists()
     )

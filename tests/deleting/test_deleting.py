@@ -6,9 +6,12 @@ import pytest
 from django.apps import apps
 
 from annotator.actions.datasets import freeze_dataset
+from annotator.actions.judgements import follow_up, save_answer
 from annotator.actions.runs import start_run
 from annotator.backup.kept import keep_backup
 from annotator.models import Coding, Essay, Job, JobFile, Project
+from annotator.models.judgements import Answer, Item
+from tests.judgements.setting_up import links_for, new_study
 from tests.support.study import add_essay, code, read_rows, targets
 
 ERASE = "/projects/study/settings/erase-writer/?source=corpus&writer=w-secret"
@@ -50,6 +53,22 @@ def test_an_erased_writer_leaves_no_trace_and_the_others_stay(project, lead, sec
     assert (replacement.number, replacement.runs.count()) == (3, 0)
     assert "Replaces dataset 2" in replacement.notes[-1]
     assert [row["phrase"] for row in read_rows(replacement.read_csv())] == ["a dog"]
+
+
+def test_an_erased_writers_text_leaves_the_judgement_studies(project, lead, secret):
+    add_essay(project, "We saw [a heron].", l1="Chinese")
+    add_essay(project, "We saw [an owl].", l1="Chinese")
+    study = new_study(lead, "l1")
+    second = follow_up(study, [item.number for item in study.items.all()])
+    links_for(lead, study, "A rater")
+    for item in study.items.all():
+        remark = "An axolotl?" if item.essay == secret else ""
+        save_answer(study.raters.get(), item, weights=[1, 0], clues=[], comment=remark)
+    assert Item.objects.filter(text__contains="axolotl").count() == 2
+    lead.post(ERASE, {"typed": "w-secret"})
+    assert not any("axolotl" in cell for cell in everything_stored())
+    assert (study.items.count(), second.items.count(), Answer.objects.count()) == (3, 3, 3)
+    assert lead.get(study.get_absolute_url()).status_code == 200
 
 
 def test_a_writer_whose_essays_were_deleted_can_still_be_erased_from_datasets(project, lead, secret):

@@ -1,9 +1,11 @@
 """The home page's next step, through the states of a study."""
 
+import pytest
 from django.utils import timezone
 
 from annotator.actions.datasets import freeze_dataset
 from annotator.actions.decisions import Origin, record_decisions
+from annotator.actions.writers import set_reference_group
 from annotator.models import Job, JobFile, Membership, Run, Upload
 from annotator.models.assignments import Assignment
 from tests.support.study import add_essay, code, targets
@@ -82,7 +84,8 @@ def test_a_lead_learns_nothing_of_an_essay_that_they_still_owe(project, lead, co
     assert steps(lead, project) == ["Code your essays"]
 
 
-def test_a_report_is_current_until_a_code_changes(project, lead):
+@pytest.mark.parametrize("what", ["code", "group"])
+def test_a_report_is_current_until_something_changes(project, lead, what):
     phrases = [targets(essay)[0] for essay in two_essays(project)]
     for phrase in phrases:
         code(lead, phrase)
@@ -98,5 +101,9 @@ def test_a_report_is_current_until_a_code_changes(project, lead):
     project.jobs.update(status="done")
     JobFile.objects.create(job=job, name="report.html", compressed=b"")
     assert title() == "Read the report"
-    code(lead, phrases[0], animacy="human")
+    if what == "code":
+        code(lead, phrases[0], animacy="human")
+    else:
+        for pk, is_reference in project.writers.values_list("pk", "is_reference"):
+            set_reference_group(project.writers.filter(pk=pk), is_reference=not is_reference)
     assert title() == "Run MuPDAR again"
