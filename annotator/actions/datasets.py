@@ -3,7 +3,8 @@ import hashlib
 import io
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -19,20 +20,13 @@ from annotator.queries.snapshot import snapshot
 
 
 def freeze_dataset(project: Project, *, by: User | None, with_suggestions: bool = False) -> Dataset:
-    compressed = io.BytesIO()
-    with tempfile.TemporaryFile() as content:
-        with snapshot(project) as project:
-            table = PhraseTable(project)
-            rows = table.trial_rows() if with_suggestions else table.export_rows(everything=False)
-            write_csv(content, table.columns, rows)
-            if not table.essay_ids:
-                raise _nothing_to_freeze(table, with_suggestions=with_suggestions)
-            caveats = list(readiness(project).caveats())
-        content.seek(0)
-        checksum = hashlib.file_digest(content, "sha256").hexdigest()
-        content.seek(0)
-        with gzip.GzipFile(fileobj=compressed, mode="wb", compresslevel=3) as packed:
-            shutil.copyfileobj(content, packed)
+    with snapshot(project) as project:
+        table = PhraseTable(project)
+        rows = table.trial_rows() if with_suggestions else table.export_rows(everything=False)
+        checksum, compressed = pack(table.columns, rows)
+        if not table.essay_ids:
+            raise _nothing_to_freeze(table, with_suggestions=with_suggestions)
+        caveats = list(readiness(project).caveats())
     dataset = Dataset(
         project=project,
         with_suggestions=with_suggestions,
@@ -43,16 +37,34 @@ def freeze_dataset(project: Project, *, by: User | None, with_suggestions: bool 
         uncoded_essay_ids=sorted(table.essay_ids - table.coded_essay_ids),
         scheme_data=project.scheme_data,
         checksum=checksum,
-        compressed=compressed.getvalue(),
+        compressed=compressed,
         created_by=by,
     )
     with transaction.atomic():
         Project.objects.select_for_update().get(pk=project.pk)  # two leads may freeze at once
         if not table.essay_ids <= set(project.essays.values_list("pk", flat=True)):
             raise Conflict("Essays were deleted while the dataset was being made. Freeze it again.")
-        dataset.number = project.datasets.aggregate(last=Max("number", default=0))["last"] + 1
-        dataset.save()
+        add_dataset(dataset)
     return dataset
+
+
+def pack(columns: Sequence[str], rows: Iterable[Any]) -> tuple[str, bytes]:
+    """A table's checksum, and the table as a compressed CSV file."""
+    compressed = io.BytesIO()
+    with tempfile.TemporaryFile() as content:
+        write_csv(content, columns, rows)
+        content.seek(0)
+        checksum = hashlib.file_digest(content, "sha256").hexdigest()
+        content.seek(0)
+        with gzip.GzipFile(fileobj=compressed, mode="wb", compresslevel=3) as packed:
+            shutil.copyfileobj(content, packed)
+    return checksum, compressed.getvalue()
+
+
+def add_dataset(dataset: Dataset) -> None:
+    """Under the next number, while the caller's transaction has the project locked."""
+    dataset.number = dataset.project.datasets.aggregate(last=Max("number", default=0))["last"] + 1
+    dataset.save()
 
 
 def _notes(table: PhraseTable) -> Iterator[str]:

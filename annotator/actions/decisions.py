@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from annotator.batching import batched
 from annotator.errors import Conflict
 from annotator.models import Coding, Project, Purpose
 from annotator.models.decisions import Decision, DecisionChange
@@ -28,8 +28,7 @@ def record_decisions(
     hands that field back to the coders.
     """
     changed = 0
-    phrases = iter(decided)
-    while batch := list(islice(phrases, PHRASES_PER_QUERY)):
+    for batch in batched(decided, PHRASES_PER_QUERY):
         stored = Decision.objects.in_bulk(batch)
         # A change of scheme is no look at the coders' answers, and may name levels that are still to come.
         seen = {} if origin == Origin.SCHEME else current_revisions(batch)

@@ -1,15 +1,12 @@
 """Deleting essays and projects, and erasing a writer who has withdrawn consent."""
 
-import gzip
-import hashlib
-import io
-
 from django.contrib.auth.models import User
 from django.db import connection, transaction
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from analysis.spreadsheets import write_csv
+from annotator.actions.datasets import add_dataset, pack
+from annotator.batching import batched
 from annotator.errors import Conflict
 from annotator.models import Dataset, Essay, Job, Project, Writer
 from annotator.queries.losses import Traces, written_by
@@ -19,9 +16,8 @@ ESSAYS_AT_ONCE = 20
 
 def delete_essays(essays: QuerySet[Essay]) -> None:
     """A few at a time, so that people go on coding. Frozen datasets keep their rows."""
-    keys = list(essays.values_list("pk", flat=True))
-    for at in range(0, len(keys), ESSAYS_AT_ONCE):
-        Essay.objects.filter(pk__in=keys[at : at + ESSAYS_AT_ONCE]).delete()
+    for keys in batched(essays.values_list("pk", flat=True), ESSAYS_AT_ONCE):
+        Essay.objects.filter(pk__in=keys).delete()
 
 
 def delete_project(project: Project) -> None:
@@ -40,15 +36,12 @@ def erase_writer(traces: Traces, *, by: User) -> None:
     replacements = [_without(traces.writer, dataset, by) for dataset in traces.datasets]
     with transaction.atomic():
         Project.objects.select_for_update().get(pk=project.pk)  # a freeze would want the same number
-        last = project.datasets.aggregate(last=Max("number", default=0))["last"]
+        for replacement in replacements:  # first, so that none takes the number of the one that it replaces
+            add_dataset(replacement)
         traces.jobs.delete()
         project.uploads.all().delete()
-        for number, (dataset, replacement) in enumerate(
-            zip(traces.datasets, replacements, strict=True), last + 1
-        ):
+        for dataset in traces.datasets:
             dataset.delete()
-            replacement.number = number
-            replacement.save()
         if traces.writer.pk:
             Writer.objects.filter(pk=traces.writer.pk).delete()
     _empty_the_log()
@@ -59,8 +52,7 @@ def _without(writer: Writer, dataset: Dataset, by: User) -> Dataset:
     columns = next(rows)
     is_theirs = written_by(writer, columns)
     kept = [row for row in rows if not is_theirs(row)]
-    content = io.BytesIO()
-    write_csv(content, columns, kept)
+    checksum, compressed = pack(columns, kept)
     theirs = set(Essay.objects.filter(writer=writer.pk or 0).values_list("pk", flat=True))
     note = (
         f"Replaces dataset {dataset.number}, whose reports are withdrawn: a writer withdrew consent, and "
@@ -75,8 +67,8 @@ def _without(writer: Writer, dataset: Dataset, by: User) -> Dataset:
         essay_ids=[key for key in dataset.essay_ids if key not in theirs],
         uncoded_essay_ids=[key for key in dataset.uncoded_essay_ids if key not in theirs],
         scheme_data=dataset.scheme_data,
-        checksum=hashlib.sha256(content.getbuffer()).hexdigest(),
-        compressed=gzip.compress(content.getbuffer(), compresslevel=3),
+        checksum=checksum,
+        compressed=compressed,
         created_by=by,
     )
 

@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
 
 from annotator.actions.codings import revise, store_revisions
 from annotator.actions.decisions import record_decisions
+from annotator.batching import batched
 from annotator.errors import Conflict
 from annotator.models import Change, Coding, Project
 from annotator.models.decisions import Decision, DecisionChange
@@ -32,7 +30,9 @@ def change_scheme(project: Project, edit: Edit, *, by: User | None) -> None:
         disputes, update_conflicts=True, update_fields=["reopened"], unique_fields=["phrase"]
     )
 
-    for codings in _batches(Coding.objects.filter(holding(retired), phrase__essay__project=project)):
+    affected = Coding.objects.filter(holding(retired), phrase__essay__project=project)
+    for keys in batched(affected.values_list("pk", flat=True), ROWS_AT_ONCE):
+        codings = list(Coding.objects.filter(pk__in=keys))
         for coding in codings:
             revise(coding, scheme, {"values": scheme.current_values(coding.values)})
         store_revisions(codings, origin=Change.Origin.SCHEME, by=by)
@@ -48,9 +48,3 @@ def change_scheme(project: Project, edit: Edit, *, by: User | None) -> None:
         project=project, description=edit.description, earlier_scheme=project.scheme_data, by=by
     )
     Project.objects.filter(pk=project.pk).update(scheme_data=scheme.to_data())
-
-
-def _batches(rows: QuerySet[Coding]) -> Iterator[list[Coding]]:
-    keys = list(rows.values_list("pk", flat=True))
-    for at in range(0, len(keys), ROWS_AT_ONCE):
-        yield list(Coding.objects.filter(pk__in=keys[at : at + ROWS_AT_ONCE]))

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from threadpoolctl import threadpool_limits
 
 from annotator.actions.learning import store_learned
+from annotator.batching import batched
 from annotator.jobs.attempt import Attempt
 from annotator.language.dictionary import Dictionary
 from annotator.language.learning.features import Description, Encoder, describe
@@ -70,10 +71,6 @@ def _fold(text_hash: str) -> int:
     return zlib.crc32(text_hash.encode()) % FOLDS
 
 
-def _batches(essays: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (essays[start : start + ESSAYS_AT_ONCE] for start in range(0, len(essays), ESSAYS_AT_ONCE))
-
-
 def _described(essays: Sequence[int], dictionary: Dictionary) -> dict[int, dict[int, Description]]:
     stored = Essay.objects.filter(pk__in=essays).values_list("pk", "parse__data", "body__text")
     return {pk: describe(Parse.from_bytes(data, text), dictionary) for pk, data, text in stored}
@@ -83,7 +80,9 @@ def _confirmed(project: Project, coded: dict[int, str], dictionary: Dictionary) 
     confirmed = []
     taken: Counter[int] = Counter()
     for fold in range(FOLDS):
-        for batch in _batches([pk for pk, text_hash in coded.items() if _fold(text_hash) == fold]):
+        for batch in batched(
+            (pk for pk, text_hash in coded.items() if _fold(text_hash) == fold), ESSAYS_AT_ONCE
+        ):
             if taken[fold] >= MOST_PER_FOLD:
                 break
             described = _described(batch, dictionary)
@@ -126,7 +125,7 @@ def _suggest(
             for field, learner in learners.items()
             if (suggester := learner.suggester(fold)) and suggester.beats_cold_start
         }
-        for batch in _batches(served):
+        for batch in batched(served, ESSAYS_AT_ONCE):
             attempt.progress(done := done + len(batch), len(essays), "Making new suggestions")
             described = _described(batch, dictionary) if suggesters else {}
             phrases = [(pk, str(head), d) for pk, found in described.items() for head, d in found.items()]

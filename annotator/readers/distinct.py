@@ -22,8 +22,15 @@ class _Seen(NamedTuple):
 class DistinctEssays:
     """Reads the files through at once, so that a refusal comes before any slow work."""
 
-    def __init__(self, corpus: Corpus, on_problem: Callable[[Problem], None], source: str = "") -> None:
-        self._corpus, self._source = corpus, source
+    def __init__(
+        self,
+        corpus: Corpus,
+        on_problem: Callable[[Problem], None],
+        source: str = "",
+        *,
+        files_are_corpora: bool = True,
+    ) -> None:
+        self._corpus, self._source, self._files_are_corpora = corpus, source, files_are_corpora
         kept: dict[tuple[str, str], _Seen] = {}
         by_text: dict[bytes, _Seen] = {}
         writers = set()
@@ -68,7 +75,7 @@ class DistinctEssays:
     def _read(self) -> Iterator[tuple[str, EssayRecord]]:
         for part, essay in self._corpus.essays():
             named = replace(essay, source=self._source) if self._source else essay
-            yield named.source or part, named
+            yield named.source or (part if self._files_are_corpora else ""), named
 
 
 def _shared(ids: Counter[str]) -> set[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,24 +33,19 @@ output_folder = click.option(
 
 
 def distinct_essays(files: Iterable[Path]) -> list["EssayRecord"]:
-    """An essay that is given twice counts once."""
-    from annotator.readers import read_essays
+    """A writer in two files is one person, or validation by writer would test on whom it has learnt from."""
+    from annotator.readers import open_corpus
+    from annotator.readers.distinct import DistinctEssays
+    from annotator.scheme import default_scheme
 
-    essays: dict[tuple[str, str], EssayRecord] = {}
     problems: list[object] = []
-    for essay in read_essays(files, problems.append):
-        first = essays.setdefault((essay.source, essay.essay_id), essay)
-        if first.text != essay.text:
-            raise Refusal(
-                f"{essay.place}: the essay id “{essay.essay_id}” is also in {first.place}, with another "
-                "text. Rename one, or name their corpora in a “source” column.",
-                code="repeated_essay_id",
-            )
+    with open_corpus(files, default_scheme()) as corpus:
+        essays = list(DistinctEssays(corpus, problems.append, files_are_corpora=False))
     for problem in problems[:PROBLEMS_SHOWN]:
         click.echo(f"Warning: {problem}", err=True)
     if len(problems) > PROBLEMS_SHOWN:
         click.echo(f"There are {len(problems) - PROBLEMS_SHOWN:,} more such warnings.", err=True)
-    return list(essays.values())
+    return essays
 
 
 def extractions(texts: Iterable[str]) -> Iterator["Extraction"]:
@@ -82,8 +78,9 @@ def refusals_naming(files: Sequence[Path]) -> Iterator[None]:
 
 
 def refuse_to_replace(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
-    for path in {path.resolve() for path in inputs} & {path.resolve() for path in outputs}:
-        raise Refusal(f"The results would replace {path}. Give -o another name.", code="output_is_input")
+    for output, path in product([output for output in outputs if output.exists()], inputs):
+        if output.samefile(path):
+            raise Refusal(f"The results would replace {path}. Give -o another name.", code="output_is_input")
 
 
 def say(outcome: "Outcome") -> None:

@@ -6,18 +6,10 @@ from annotator.models import Change, Coding, Role
 from annotator.queries.seats import find_seat
 from annotator.queries.suggestions import offered
 from tests.support.answers import decide, final, item
+from tests.support.scheme import change, preview
 from tests.support.study import code, read_rows, targets
 
 HUMAN = "fields/animacy/levels/human/"
-
-
-def preview(lead, path, data):
-    return lead.post(f"/projects/study/scheme/{path}", data).context["preview"]
-
-
-def change(lead, path, **data):
-    confirmed = data | {"confirmed": preview(lead, path, data)["description"]}
-    assert lead.post(f"/projects/study/scheme/{path}", confirmed).status_code == 302
 
 
 def exported(lead, column):

@@ -9,3 +9,12 @@ def merge(project, field_id, level, *, into):
     field = stored.scheme.by_id[field_id]
     levels = {level.id: level for level in field.levels}
     change_scheme(stored, merge_level(stored.scheme, field, levels[level], into=levels[into]), by=None)
+
+
+def preview(lead, path, data):
+    return lead.post(f"/projects/study/scheme/{path}", data).context["preview"]
+
+
+def change(lead, path, **data):
+    confirmed = data | {"confirmed": preview(lead, path, data)["description"]}
+    assert lead.post(f"/projects/study/scheme/{path}", confirmed).status_code == 302

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from annotator.site.essay_files import essay_files, output_table
+from annotator.site.essay_files import essay_files, output_table, refuse_to_replace
 
 ESSAY_COLUMNS = ("essay_id", "writer_id", "l1", "proficiency")
 PHRASE_COLUMNS = ("start", "end", "head_start", "head_end", "left", "phrase", "right")
@@ -30,8 +30,7 @@ def command(files: tuple[Path, ...], output: Path, processes: int | None, source
     from annotator.readers.distinct import DistinctEssays
     from annotator.scheme import default_scheme
 
-    if output.exists() and any(output.samefile(file) for file in files):
-        raise Refusal(f"{output} holds the essays. Give -o another name.", code="output_is_input")
+    refuse_to_replace(files, [output])
     if not output.parent.is_dir():
         raise Refusal(f"The folder {output.parent} does not exist. Make it first.", code="no_folder")
     fields = default_scheme().fields
