@@ -14,13 +14,15 @@ Span = tuple[int, int]
 _NUMERALS = words(
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "
-    "hundred thousand million billion"
+    "zero dozen hundred thousand million billion"
 )
-_DEGREES = words("more most less least")  # they usually belong to an adjective
-_DETERMINERS = {*DEMONSTRATIVES, *POSSESSIVES, *QUANTIFIERS, *_NUMERALS} - _DEGREES
+_DEGREES = words("more most less least")  # they belong to an adjective, unless the head is next
+_DETERMINERS = {*DEMONSTRATIVES, *POSSESSIVES, *QUANTIFIERS} - _DEGREES
 # Not within “out-of-the-way”, “U.S.A” or “a.m.”.
 _ARTICLE = re.compile(r"(?<!\w)(?<!\w[-'’&])(?<!\b\w\.)(?a:the|an|a(?!\.\w))(?![-'’&]?\w)\s*", re.IGNORECASE)
-_WHOLE_WORD = re.compile(r"(?<!\w)(?<!\w[-'’&])([^\W\d]+|\d[\d,.]*)\s+")
+_WHOLE_WORD = re.compile(r"(?<!\w)(?<!\w[-'’&])([^\W\d]+(?:-[^\W\d]+)*|\d[\d,.-]*)\s+")
+_POSSESSOR = re.compile(r"[^\"“‘]*?\w(?:['’]s|(?<=s)['’])\s+", re.IGNORECASE)
+_OPENING_APOSTROPHE = re.compile(r"(?<!\w)'")
 _OPENING_ARTICLE = re.compile(r"(?:the|an?)\s+", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?:^|[.!?\n])[\s\"'”’)]*$")
 _OPENING_MARKS = "\"'“‘(["
@@ -94,13 +96,19 @@ def _articles(text: str, targets: Sequence[Span]) -> Iterator[Span]:
 
 
 def _determiners(text: str, targets: Sequence[Span]) -> Iterator[Span]:
-    """“Two towns” is a target only with an article, so its “two” would give the article away."""
+    """“Two towns” and “boy’s dog” are targets only with an article, so they would give it away."""
     heads = {head for _, head in targets}
     for start, head in targets:
         for found in _WHOLE_WORD.finditer(text, start, head):
             word = found[1].lower()
-            if (word[0].isdigit() or word in _DETERMINERS) and found.start() not in heads:
+            is_number = word[0].isdigit() or _NUMERALS.issuperset(word.split("-"))
+            is_amount = word in _DEGREES and found.end() == head
+            if (is_number or is_amount or word in _DETERMINERS) and found.start() not in heads:
                 yield found.span()
+        # A possessor that is a target must stay. The article is then its own, and has its slot.
+        owner = _POSSESSOR.match(text, start, head)
+        if owner and heads.isdisjoint(range(*owner.span())) and not _OPENING_APOSTROPHE.search(owner[0]):
+            yield owner.span()
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

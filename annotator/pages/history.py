@@ -6,12 +6,13 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 
 from annotator.actions.disclosure import disclose
+from annotator.language.masking import ShownText
 from annotator.models import Change, Phrase, Role
 from annotator.pages.access import project_page
 from annotator.pages.rendering import project_response
 from annotator.queries import hiding
 from annotator.queries.blindness import withheld_essays
-from annotator.queries.final_codes import BOUNDARIES, final_codes
+from annotator.queries.final_codes import BOUNDARIES, TARGET, final_codes
 from annotator.queries.history import Event, Names, Step, histories
 from annotator.queries.seats import Seat
 from annotator.queries.workload import essays_to_code, sitting_for
@@ -43,14 +44,15 @@ def phrase_history(request: HttpRequest, seat: Seat, phrase_key: str) -> HttpRes
         if not events and not _may_meet(seat, phrase):
             raise Http404
     viewer, names = seat if sees_all else hiding.as_coder(seat), Names()
+    text = hiding.shown_text(viewer, essay) if essay.text_hash else None
     return project_response(
         request,
         seat,
         "datasets/history.html",
         phrase=phrase,
         title=hiding.essay_title(viewer, essay),
-        context=hiding.shown_context(viewer, phrase.left, phrase.words, phrase.right),
-        events=[_shown(viewer, phrase, event, names) for event in reversed(events)],
+        context=hiding.quotation(viewer, text, phrase),
+        events=[_shown(viewer, text, event, names) for event in reversed(events)],
         standing=list(_standing(viewer, phrase)) if sees_all else [],
         sees_all=sees_all,
         withheld=withheld and seat.role >= Role.ADJUDICATOR,
@@ -63,12 +65,16 @@ def _may_meet(seat: Seat, phrase: Phrase) -> bool:
     return shown and essays_to_code(seat).filter(pk=phrase.essay_id).exists()
 
 
-def _shown(seat: Seat, phrase: Phrase, event: Event, names: Names) -> dict[str, Any]:
+def _shown(seat: Seat, text: ShownText | None, event: Event, names: Names) -> dict[str, Any]:
     steps = []
     for part, step in hiding.shown_values(seat, {step.part: step for step in event.steps}).items():
         field = seat.project.scheme.by_id.get(part)
         if part == BOUNDARIES:
-            step = Step(part, _words(seat, phrase, step.before), _words(seat, phrase, step.after), False)
+            step = Step(part, _words(seat, text, step.before), _words(seat, text, step.after), False)
+            if step.before == step.after:  # it moved only over a hidden article
+                continue
+        elif part == TARGET and not hiding.sees_articles(seat):
+            step = step._replace(before=step.before.partition(" ")[0])  # without the parser's reason
         steps.append(step._replace(part=field.label if field else part.capitalize()))
     # Corpora are imported one by one, so the time would tell which this is.
     is_timed = event.origin != Change.Origin.IMPORT or hiding.sees_writers(seat)
@@ -82,11 +88,11 @@ def _shown(seat: Seat, phrase: Phrase, event: Event, names: Names) -> dict[str, 
     }
 
 
-def _words(seat: Seat, phrase: Phrase, span: str) -> str:
-    if not span or not phrase.essay.text_hash:
+def _words(seat: Seat, text: ShownText | None, span: str) -> str:
+    if not span or text is None:
         return span if hiding.sees_articles(seat) else ""
     start, end = map(int, span.split(":"))
-    return hiding.shown_context(seat, "", phrase.essay.body.text[start:end], "")[1]
+    return text.text[text.opening(start) : text.shown(end)]
 
 
 def _standing(seat: Seat, phrase: Phrase) -> Iterator[tuple[str, str, str]]:

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
-from annotator.language.masking import ShownText
-from annotator.models import Coding, Essay, Phrase, Purpose
+from annotator.models import Coding, Essay, Purpose
 from annotator.models.decisions import Decision
 from annotator.queries import hiding
 from annotator.queries.adjudication import parts_in_order, questions, shown_parts
@@ -16,6 +15,8 @@ from annotator.queries.second_looks import changed_since_decided, is_decided
 
 PARSER, DECIDED = "parser", "decided"  # boundaries that are no coder's
 _DETAILS = (*CONTEXT, "key", "reason")
+
+Edges = tuple[int | None, int | None]
 
 
 class EssayDisputes:
@@ -29,15 +30,7 @@ class EssayDisputes:
         for coding in studied.order_by("coder"):
             self.codings.get(coding.phrase_id, []).append(coding)
         self.decisions = Decision.objects.filter(phrase__essay=essay).in_bulk()
-        # Whatever anyone holds to be a target is masked like one.
-        held = [
-            Phrase(start=code.start, head_start=code.phrase.head_start, is_target=True)
-            for code in codes
-            if code.is_target or code.phrase.is_target
-        ]
-        self.text: ShownText | None = (
-            hiding.shown_text(viewer, essay.body.text, held) if essay.text_hash else None
-        )
+        self.text = hiding.shown_text(viewer, essay) if essay.text_hash else None
 
     def as_data(self) -> dict[str, Any]:
         phrases = [self.phrase(code) for code in self.codes]
@@ -66,9 +59,9 @@ class EssayDisputes:
             "id": code.phrase.key,
             "revision": decision.revision,
             "seen": {str(coding.coder_id): coding.revision for coding in self.codings[pk]},
-            "quotation": hiding.shown_context(viewer, code.phrase.left, code.phrase.words, code.phrase.right),
+            "quotation": hiding.quotation(viewer, self.text, code.phrase),
             "is_target": code.is_target,
-            "reason": code.phrase.reason,
+            "reason": code.phrase.reason if hiding.sees_articles(viewer) else "",
             "values": hiding.shown_values(viewer, code.values),
             "spans": self._spans(code),
             "questions": shown_parts(viewer, questions(scheme, code)),
@@ -103,19 +96,23 @@ class EssayDisputes:
     def _spans(self, code: FinalCode) -> list[dict[str, Any]]:
         """The boundaries to choose from. Keys name them, as true offsets would give articles away."""
         holders = [coding for coding in self.codings[code.phrase.pk] if coding.is_target]
-        keys: dict[tuple[int | None, int | None], str] = {}
-        for coding in holders:
-            keys.setdefault((coding.start, coding.end), str(coding.coder_id))
-        keys.setdefault((code.phrase.start, code.phrase.end), PARSER)
-        keys.setdefault((code.start, code.end), DECIDED)
-        spans = []
-        for (start, end), key in keys.items():
-            coders = [self.names[c.coder_id] for c in holders if (c.start, c.end) == (start, end)]
-            span = {"key": key, "coders": coders, "is_final": (start, end) == (code.start, code.end)}
-            if self.text and start is not None and end is not None:
-                start, end = self.text.opening(start), self.text.shown(end)
-                spans.append(span | {"start": start, "end": end, "words": self.text.text[start:end]})
-            else:
-                words = hiding.shown_context(self.viewer, "", code.phrase.words, "")[1]
-                spans.append(span | {"start": None, "end": None, "words": words})
-        return spans
+        proposed = [(str(coding.coder_id), coding) for coding in holders]
+        spans: dict[Edges, dict[str, Any]] = {}
+        for key, source in [*proposed, (PARSER, code.phrase), (DECIDED, code)]:
+            edges = self._edges(source)
+            coders = [self.names[coding.coder_id] for coding in holders if self._edges(coding) == edges]
+            span = {"key": key, "coders": coders, "is_final": edges == self._edges(code)}
+            spans.setdefault(edges, span | self._placed(code, *edges))
+        return list(spans.values())
+
+    def _edges(self, source: Any) -> Edges:
+        """As shown, so that two spans which differ only by a hidden article are one."""
+        if self.text is None or source.start is None or source.end is None:
+            return source.start, source.end
+        return self.text.opening(source.start), self.text.shown(source.end)
+
+    def _placed(self, code: FinalCode, start: int | None, end: int | None) -> dict[str, Any]:
+        if self.text and start is not None and end is not None:
+            return {"start": start, "end": end, "words": self.text.text[start:end]}
+        words = hiding.shown_context(self.viewer, "", code.phrase.words, "")[1]
+        return {"start": None, "end": None, "words": words}

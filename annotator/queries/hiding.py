@@ -1,10 +1,12 @@
 """What a project keeps from the people who judge its phrases: who wrote an essay, and its articles."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from annotator.language.masking import SLOT, MaskedText, ShownText
+from annotator.language.context import in_context
+from annotator.language.masking import SLOT, MaskedText, ShownText, Span
 from annotator.models import Essay, Phrase, Role
 from annotator.queries.seats import Seat
 
@@ -42,16 +44,36 @@ def shown_values(seat: Seat, values: Mapping[str, T]) -> dict[str, T]:
     return {field: value for field, value in values.items() if field != hidden}
 
 
-def shown_text(seat: Seat, text: str, phrases: Iterable[Phrase]) -> ShownText:
-    """A whole essay, given its phrases. Send `.text`, and offsets only through `.opening` and `.shown`."""
-    if sees_articles(seat):
-        return ShownText(text)
-    targets = [(p.start or 0, p.head_start) for p in phrases if p.is_target and p.head_start is not None]
-    return MaskedText(text, targets)
+def shown_text(seat: Seat, essay: Essay) -> ShownText:
+    """Send `.text`, and offsets only through `.opening` and `.shown`."""
+    text = essay.body.text
+    return ShownText(text) if sees_articles(seat) else MaskedText(text, slots([essay.pk])[essay.pk])
+
+
+def slots(essays: Iterable[int]) -> dict[int, list[Span]]:
+    """Per essay, the start and head of each target by the parser.
+
+    Every page masks by these, whatever people made of them. A word cut here and shown there would tell.
+    """
+    targets = Phrase.objects.filter(
+        essay__in=essays, is_target=True, start__isnull=False, head_start__isnull=False
+    )
+    found: dict[int, list[Any]] = defaultdict(list)
+    for essay, start, head in targets.values_list("essay", "start", "head_start"):
+        found[essay].append((start, head))
+    return found
+
+
+def quotation(seat: Seat, shown: ShownText | None, phrase: Any) -> tuple[str, str, str]:
+    """A phrase's stored contexts have a fixed width, which cut articles would be seen to have filled."""
+    if sees_articles(seat) or shown is None or phrase.start is None or phrase.end is None:
+        return shown_context(seat, phrase.left, phrase.words, phrase.right)
+    left, words, right = in_context(shown.text, shown.opening(phrase.start), shown.shown(phrase.end))
+    return left, f"{SLOT} {words}", right
 
 
 def shown_context(seat: Seat, left: str, words: str, right: str) -> tuple[str, str, str]:
-    """A phrase between its contexts. With articles hidden none is left, and the phrase opens with a slot."""
+    """For a phrase without an essay’s text. With articles hidden none is left, and it opens with a slot."""
     if sees_articles(seat):
         return left, words, right
     before = left if not left or left[-1].isspace() else f"{left} "

@@ -70,9 +70,7 @@ class Worksheet:
 
     @cached_property
     def shown(self) -> ShownText:
-        return hiding.shown_text(
-            self.viewer, self.essay.body.text, self.phrases if self.hides_articles else ()
-        )
+        return hiding.shown_text(self.viewer, self.essay)
 
     def is_for_all(self, phrase: Phrase) -> bool:
         """The others are shown only to whoever has coded them."""

@@ -6,6 +6,9 @@ from annotator.language.masking import MaskedText
 from annotator.models import Coding, Phrase, Project, Role
 from annotator.queries.hiding import shown_context
 from annotator.queries.seats import Seat
+from tests.support.answers import disputes
+from tests.support.cast import person
+from tests.support.concordance import found, rows
 from tests.support.study import add_essay, code, targets
 
 
@@ -40,6 +43,62 @@ def test_essays_that_differ_only_in_articles_are_sent_alike(project, coder, read
     assert written == sent('[Dogs] ate [a apple] in [next towns]. Rich like "[old" cars].', "")
     assert written == sent('[a dogs] ate [apple] in [the next towns]. Rich like ["old" cars].', "")
     assert "form" not in str(written)
+
+
+@pytest.mark.parametrize(
+    ("opening", "left"),
+    [
+        ("the boy's", ""),
+        ("a women’s private", "private "),
+        ("the old boys' long", "long "),
+        ("the most", ""),
+        ("the twenty-five", ""),
+        ("a few more", ""),
+        ("the most useful", "most useful "),
+        ("a 'serious'", "'serious' "),
+        ("a two-way", "two-way "),
+    ],
+)
+def test_words_that_only_an_article_lets_into_a_target_are_cut(opening, left):
+    text = f"See {opening} thing"
+    assert MaskedText(text, [(4, text.index("thing"))]).text == f"See {left}thing"
+
+
+def test_a_possessor_that_is_a_target_stays():
+    assert MaskedText("See the boy's dog", [(4, 8), (4, 14)]).text == "See boy's dog"
+
+
+@pytest.mark.usefixtures("hidden_articles")
+def test_no_other_page_tells_what_the_coding_page_hides(project, coder, second_coder, code_word):
+    judge = person("judge", project, Role.ADJUDICATOR)
+
+    def sent(the, two, reason):
+        marked = f"We saw {the}big and {the}small ones by [{the}{two}towns] and [{the}{two}old farms]"
+        essay = add_essay(
+            project, f"{marked} where {the}rich, {the}poor and {{my dogs}} all go on living well."
+        )
+        essay.phrases.filter(is_target=False).update(reason=reason)
+        towns, farms = targets(essay)
+        text = "We saw big and small ones by towns and old farms where rich, poor and my dogs"
+        code(coder, towns, body={"is_target": False, "reason": "not_a_noun"})
+        code(coder, farms, body={"span": [text.index("farms"), text.index(" where")]})
+        code(second_coder, farms)
+        for word in ("rich", "dogs"):
+            code_word(coder, essay, text.index(word))
+        histories = [
+            judge.get(f"/projects/study/phrases/{phrase.key}/history/").context
+            for phrase in essay.phrases.order_by("head_start")
+        ]
+        return (
+            [(row.left, row.words, row.right) for row in rows(coder, f"essay={essay.key}")],
+            found(coder, "q=two&in=near"),
+            [phrase | {"id": ""} for phrase in disputes(judge, essay).json()["phrases"]],
+            [(page["context"], [event["steps"] for event in page["events"]]) for page in histories],
+        )
+
+    written = sent("the ", "two ", "possessive")
+    assert written == sent("", "", "noun_modifier")
+    assert [len(part) for part in written] == [3, 0, 4, 4]
 
 
 @pytest.mark.usefixtures("hidden_articles")

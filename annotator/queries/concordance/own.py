@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from annotator.models import Change, Coding, Essay, EssayText, Phrase, Purpose
 from annotator.queries.concordance.index import Block
 from annotator.queries.concordance.view import Draft, View, batches, line_for
-from annotator.queries.hiding import as_coder
+from annotator.queries.hiding import as_coder, slots
 from annotator.queries.seats import Seat
 from annotator.queries.workload import essays_to_code, with_own_progress
 
@@ -76,6 +76,7 @@ class OwnCodes(View):
         automatic = [field.id for field in self.fields if field.fill == "auto"]
         for batch in batches(essays):
             texts = dict(EssayText.objects.filter(essay__in=batch).values_list("essay", "text"))
+            masked = {} if self.sees_articles else slots(batch)
             in_batch = Phrase.objects.filter(essay__in=batch)
             # The coder is tested here, or the database would go through all of their work for each batch.
             stored = Coding.objects.filter(phrase__in=in_batch).values_list(*_CODING, "coder_id", named=True)
@@ -93,4 +94,6 @@ class OwnCodes(View):
                     codes = self.encode(coding.values if coding else {}, self.scheme.current_values(parsed))
                     drafts[essay].append((line, phrase, codes))
             for essay, key in Essay.objects.filter(pk__in=batch).order_by("pk").values_list("pk", "key"):
-                yield Block(essay, self.passages(texts.get(essay), drafts[essay]), key=key)
+                yield Block(
+                    essay, self.passages(texts.get(essay), drafts[essay], masked.get(essay, ())), key=key
+                )

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from annotator.language.context import WIDTH, in_context
-from annotator.language.masking import SLOT
+from annotator.language.masking import SLOT, MaskedText, Span
 from annotator.models import Essay, EssayText, Phrase
 from annotator.models.detections import Detection
 from annotator.queries.concordance.frozen import RunCodes
 from annotator.queries.concordance.index import DISPUTED, Line
 from annotator.queries.concordance.query import ESSAY_COLUMNS, METADATA
 from annotator.queries.concordance.selection import Selection
-from annotator.queries.hiding import opaque_title, shown_context
+from annotator.queries.hiding import opaque_title, shown_context, slots
 from annotator.scheme import Field
 
 ROWS_PER_QUERY = 500
@@ -79,15 +79,16 @@ class Reader:
         phrases = {pk: rest for pk, *rest in stored}
         about = self._about(set(essays)) if view.sees_writers else {}
         detections = self._detections(places, essay_places)
+        masked = {} if view.sees_articles else slots(texts)
         statuses = list(view.statuses)
         lines = zip(index.lines[places].tolist(), index.codes[places].tolist(), strict=True)
-        for (values, codes), essay, essay_place in zip(lines, essays, essay_places.tolist(), strict=True):
+        for (values, codes), essay in zip(lines, essays, strict=True):
             line = Line(*values[: len(Line._fields)])
             if line.phrase not in phrases:  # erased just now
                 continue
             key, essay_key, np_id, *context = phrases[line.phrase]
             if essay in texts and line.head_start >= 0:
-                left, words, right, head_at = self._context(texts[essay], line, essay_place)
+                left, words, right, head_at = self._context(texts[essay], line, masked.get(essay, []))
             else:
                 (left, words, right), head_at = shown_context(view.seat, *context), None
             row = Row(
@@ -112,14 +113,12 @@ class Reader:
                 row.expected, row.score = detections[line.phrase]
             yield row
 
-    def _context(self, text: str, line: Line, essay_place: int) -> tuple[str, str, str, int]:
+    def _context(self, text: str, line: Line, masked: list[Span]) -> tuple[str, str, str, int]:
         if self._view.sees_articles:
             return _around(text, line.start, line.head_start, line.end)
         low, high = max(0, line.start - MARGIN), line.end + MARGIN
-        around = self._index.lines[slice(*self._index.line_starts[essay_place : essay_place + 2])]
-        around = around[(around["start"] >= low) & (around["head_start"] < high)]
-        targets = zip((around["start"] - low).tolist(), (around["head_start"] - low).tolist(), strict=True)
-        shown = self._view.shown_text(text[low:high], targets)
+        near = [(start - low, head - low) for start, head in masked if start >= low and head < high]
+        shown = MaskedText(text[low:high], near)
         edges = (
             shown.opening(line.start - low),
             shown.shown(line.head_start - low),

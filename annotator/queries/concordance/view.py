@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from django.db.models import Model, QuerySet
 
 from analysis.errors import Refusal
-from annotator.language.masking import MaskedText, ShownText
+from annotator.language.masking import MaskedText, ShownText, Span
 from annotator.queries.concordance.index import DISPUTED, EMPTY, REACH, WORD, Block, Line, Passage
 from annotator.queries.hiding import sees_articles, sees_writers, shown_context
 from annotator.queries.seats import Seat
@@ -84,13 +84,12 @@ class View(ABC):
             for field, codes in self._codes
         ]
 
-    def shown_text(self, text: str, targets: Iterable[tuple[int, int]]) -> ShownText:
-        return ShownText(text) if self.sees_articles else MaskedText(text, targets)
-
-    def passages(self, text: str | None, drafts: Sequence[Draft]) -> Iterator[Passage]:
+    def passages(
+        self, text: str | None, drafts: Sequence[Draft], slots: Iterable[Span] = ()
+    ) -> Iterator[Passage]:
         """An essay is one passage. Without its text, each phrase is one, with its stored context."""
         if text and all(line.head_start >= 0 for line, *_ in drafts):
-            shown = self.shown_text(text, [(line.start, line.head_start) for line, *_ in drafts])
+            shown = ShownText(text) if self.sees_articles else MaskedText(text, slots)
             lines = [
                 (line, shown.opening(line.start), shown.shown(line.end), _noun(phrase), codes)
                 for line, phrase, codes in drafts
