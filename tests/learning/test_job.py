@@ -14,6 +14,7 @@ from annotator.language.pipeline import pipeline_for
 from annotator.language.words import ARTICLES
 from annotator.models import Coding, Phrase, Project, StoredParse
 from annotator.queries.suggestions import offered
+from tests.support.scheme import change
 from tests.support.study import VALUES, add_essay, code, targets
 
 PAGE = "/projects/study/suggestions/"
@@ -112,6 +113,28 @@ def test_it_learns_the_levels_that_the_scheme_has_now(project, lead, coder):
     assert "animacy" not in suggestions(new)["teacher"]
     learn(lead)
     assert suggestions(new)["teacher"]["animacy"][0] == "being"
+
+
+def test_learned_suggestions_follow_changes_of_the_scheme(project, lead, coder, coded):
+    def offer(field):
+        return suggestions(new)["teacher"].get(field, [None])[0]
+
+    new = parsed_essay(project, 16)
+    learn(lead)
+    change(lead, "fields/animacy/levels/group/merge/", into="other")
+    change(lead, "fields/animacy/levels/other/", name="rest")
+    assert offer("animacy") == "other"
+    learn(lead)
+    assert offer("animacy") == "other"
+
+    change(lead, "fields/animacy/levels/other/split/", levels="role\nthing")
+    change(lead, "add-field/", name="register", levels="plain\nformal")
+    assert offer("animacy") == "human"  # the built-in suggestion
+    assert learn(lead)["own_register"]["examples"] == 0
+    for essay in Project.objects.get().essays.exclude(pk=new.pk):
+        confirm(essay, coder, animacy="role", own_register="formal")
+    learn(lead)
+    assert (offer("animacy"), offer("own_register")) == ("role", "formal")
 
 
 def test_what_is_learned_from_holds_no_article():
