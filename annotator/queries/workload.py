@@ -1,6 +1,7 @@
 """What a coder has to do, and how far they are."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -12,6 +13,8 @@ from annotator.models import Coding, Essay, Phrase, Project, Purpose, Role
 from annotator.models.assignments import Assignment
 from annotator.queries.prepared import prepared
 from annotator.queries.seats import Seat
+
+LATEST = 2_000  # of a person's codings, among which one in this project counts as coding here
 
 
 @dataclass(frozen=True)
@@ -111,17 +114,35 @@ def _counted(phrases: QuerySet[Phrase]) -> Coalesce:
     return Coalesce(Subquery(phrases.values("essay").annotate(count=Count("pk")).values("count")), 0)
 
 
-def next_essay(seat: Seat, *, after: str = "") -> Essay | None:
-    """Practice comes first, then what was assigned, and for a lead then what is nobody's."""
-    essays = essays_to_code(seat)
+def last_coded(seat: Seat) -> str:
+    """The key of the essay in which this person last began a phrase, if that was not long ago."""
+    latest = seat.user.codings.order_by("-pk").values_list("phrase__essay__project", "phrase__essay__key")
+    return next((key for project, key in latest[:LATEST] if project == seat.project.pk), "")
+
+
+def next_essay(seat: Seat, *, after: str | None = None) -> Essay | None:
+    """An unfinished one: after this key, or else from where the person left off.
+
+    Practice comes first, then what was assigned, and for a lead then what is nobody's.
+    """
+    in_hand = last_coded(seat) if after is None else ""
+    onward = Q(key__gte=in_hand) if after is None else Q(key__gt=after)
     own = _assigned(coder=seat.user)
     # Read apart, because most people have none, and the database would test every essay to learn that.
     practice = list(seat.user.assignments.filter(purpose=Purpose.PRACTICE).values_list("essay", flat=True))
-    for group in [Q(pk__in=practice)] * bool(practice) + [Q(Exists(own)), ~Q(Exists(own))]:
-        unfinished = with_own_progress(essays.filter(group), seat).filter(due__gt=F("coded"))
-        essay = unfinished.filter(key__gt=after).first()
-        if essay is None and after:
-            essay = unfinished.filter(key__lte=after).first()
-        if essay is not None:
+    groups = [Q(pk__in=practice)] * bool(practice) + [Q(Exists(own)), ~Q(Exists(own))]
+    # Only a count of all its phrases finds a gap in an essay that was coded to its end, so those come last.
+    stages = [Q(key=in_hand) | ~_is_coded_to_its_end(seat), Q()]
+    essays = with_own_progress(essays_to_code(seat), seat)
+    for group, stage, side in product(groups, stages, [onward, ~onward]):
+        if essay := essays.filter(group, side).filter(stage).filter(due__gt=F("coded")).first():
             return essay
     return None
+
+
+def _is_coded_to_its_end(seat: Seat) -> Q:
+    targets = Phrase.objects.filter(essay=OuterRef(OuterRef("pk")), is_target=True)
+    last = Subquery(targets.order_by("-head_start").values("pk")[:1])
+    return Q(
+        Exists(Coding.objects.filter(phrase=last, coder=seat.user, purpose=OuterRef("purpose"), done=True))
+    )

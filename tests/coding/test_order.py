@@ -52,6 +52,23 @@ def test_the_next_essay_goes_round_in_the_order_of_the_list(l1s, coder):
     assert following == [f"{PAGES}code/{essay}/" for essay in [*listed[1:], listed[0]]]
 
 
+def test_coding_goes_on_where_it_stopped_and_no_gap_is_forgotten(project, coder):
+    first, second, third = (add_essay(project, "[a dog] [a cat]", key=key) for key in "BCD")
+
+    def upcoming():
+        return coder.get(f"{PAGES}code/").context["upcoming"]
+
+    code(coder, targets(second)[1])
+    assert upcoming() == second
+    answer_all(coder, third)
+    assert upcoming() == first
+    answer_all(coder, first)
+    assert upcoming() == second
+    assert coder.get(f"{PAGES}code/C/next/").url == f"{PAGES}code/C/"
+    answer_all(coder, second)
+    assert upcoming() is None
+
+
 def test_the_adjudication_queue_mixes_them(l1s, lead, coder, second_coder):
     for essay in Essay.objects.all():
         answer_all(coder, essay, ["human"])

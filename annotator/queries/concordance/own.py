@@ -10,10 +10,9 @@ from annotator.queries.concordance.index import Block
 from annotator.queries.concordance.view import Draft, View, batches, line_for
 from annotator.queries.hiding import as_coder, slots
 from annotator.queries.seats import Seat
-from annotator.queries.workload import essays_to_code, with_own_progress
+from annotator.queries.workload import essays_to_code, last_coded, with_own_progress
 
 UNCODED, UNFINISHED, DONE = range(3)
-LATEST = 2_000  # of a person's codings, among which one in this project counts as coding here
 _PHRASE = (
     *("pk", "essay_id", "np_id", "is_target", "start", "end", "head_start", "head_end"),
     *("lemma", "left", "words", "right", "parsed"),
@@ -25,9 +24,8 @@ def usual_view(seat: Seat) -> str:
     """A lead who codes must ask for the final codes: having seen them, their later work is not blind."""
     if not seat.is_lead:
         return "own"
-    latest = seat.user.codings.order_by("-pk").values_list("phrase__essay__project", flat=True)[:LATEST]
     assigned = seat.user.assignments.filter(essay__project=seat.project)
-    return "own" if seat.project.pk in latest or assigned.exists() else "final"
+    return "own" if last_coded(seat) or assigned.exists() else "final"
 
 
 class OwnCodes(View):
