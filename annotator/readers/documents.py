@@ -115,7 +115,7 @@ def _has_header(opening: str, separator: str, known: Set[str]) -> bool:
     rows = [cells for _, cells in sample_rows(opening, separator)]
     is_cut = len(opening) == _OPENING_CHARACTERS
     for number, header in enumerate(rows[:_LINES_BEFORE_HEADER]):
-        names = known.intersection(map(fold, header))
+        names = known & set(map(fold, header))
         if len(names) < 2:
             continue
         below = rows[number + 1 :]

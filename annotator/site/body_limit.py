@@ -28,6 +28,8 @@ TOO_LARGE = (
 
 
 class _Parser(HTTPRequestParser):
+    path: str
+
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
         self.adj = copy(self.adj)
