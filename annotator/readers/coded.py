@@ -19,7 +19,8 @@ from annotator.scheme.definition import fold
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_OFFSET = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
+_OFFSET = re.compile(r"(\d{1,9})(?:[.,]0+)?")
+_IN_THOUSANDS = re.compile(r"(?!0)\d{1,3}[.,\s]\d{3}")
 _PADDED_ESSAY_ID = re.compile(r"(?:^|/)(0[0-9]+)#")  # as it stands in an np_id
 _EXPORT_COLUMNS = {"np_id", "status", "source"}
 _EMPTY = ("", "NA")  # R writes NA for an empty cell
@@ -233,8 +234,15 @@ def _offset(row: Mapping[str, str], column: str, place: str) -> int | None:
     cell = row.get(column, "").strip()
     if cell in (*_EMPTY, "NaN", "n/a"):
         return None
-    if match := _OFFSET.fullmatch(cell):
-        return int(match[1])
+    match, in_thousands = _OFFSET.fullmatch(cell), _IN_THOUSANDS.fullmatch(cell)
+    if match and in_thousands:
+        raise Refusal(
+            f"{place}: {column} is “{cell}”, which may be {match[1]} or {match[1]}000. "
+            "Format the column without decimals or thousands separators.",
+            code="bad_value",
+        )
+    if match or in_thousands:
+        return int(match[1] if match else cell[:-4] + cell[-3:])
     raise Refusal(
         f"{place}: {column} is “{cell[:40]}”, but must be a whole number of characters, from 0.",
         code="bad_value",

@@ -5,13 +5,14 @@ from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, Literal, Self
+from unicodedata import normalize
 
 Fill = Literal["auto", "prefilled", "judged"]
 
 
 def fold(spelling: str) -> str:
-    """Ignore the case, spacing and punctuation by which people's spellings of one name differ."""
-    return re.sub(r"[\W_]+", "", spelling.casefold())
+    """Ignore the case, width, spacing and punctuation by which people's spellings of one name differ."""
+    return re.sub(r"[\W_]+", "", normalize("NFKC", spelling).casefold())
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,13 @@ def test_two_coders_rows_for_one_head_get_one_id(opened):
     assert (second.head_start, second.head_end, second.start, second.coder) == (4, 7, None, "B")
 
 
-@pytest.mark.parametrize("offsets", ["x,3", "-1,3", "5,3"])
+@pytest.mark.parametrize("start", ["1200", "1200.000", "1,200", "1.200", "1\xa0200", "１２００"])
+def test_offsets_and_levels_may_be_written_as_a_spreadsheet_shows_them(opened, start):
+    (row,) = opened(f"start;end;form\n{start};1205;ＤＡ\n").codes()
+    assert (row.start, row.values) == (1200, {"form": "DA"})
+
+
+@pytest.mark.parametrize("offsets", ["x,3", "-1,3", "5,3", "1.000,1003"])
 def test_impossible_offsets_are_refused(opened, offsets):
     with pytest.raises(Refusal, match=r"row 2: (start|end)"):
         list(opened(f"start,end,form\n{offsets},DA\n").codes())
