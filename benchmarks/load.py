@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import requests
 
+from benchmarks.measuring import cpu_seconds
 from tests.support.services import PostgreSQL, Redis
 from tests.support.site import VALUES, Site
 
@@ -41,11 +42,6 @@ def code(site: Site, name: str, client: requests.Session, phrases: list[Any], st
     return saves
 
 
-def cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
 def measure(site: Site, *, coders: int, seconds: int) -> bool:
     web = site.serve()
     imports = count()
@@ -63,7 +59,7 @@ def measure(site: Site, *, coders: int, seconds: int) -> bool:
         lambda: site.ask(f"runs.start_run(Dataset.objects.get(pk={dataset}), by=None).job.pk"),
     ]
     jobs = [starter() for starter in starters]
-    start, cpu_before = time.monotonic() + 1, cpu_seconds(web.pid)
+    start, cpu_before = time.monotonic() + 1, cpu_seconds([web.pid])
     with ThreadPoolExecutor(coders) as pool:
         coding = [
             pool.submit(code, site, name, client, phrases[n * 90 :][:seconds], start + n / coders)
@@ -75,7 +71,7 @@ def measure(site: Site, *, coders: int, seconds: int) -> bool:
                 if site.job(jobs[number])["status"] == "done":
                     jobs[number] = starter()
     saves = [save for coder in coding for save in coder.result()]
-    return report(site, saves, web_cpu=cpu_seconds(web.pid) - cpu_before)
+    return report(site, saves, web_cpu=cpu_seconds([web.pid]) - cpu_before)
 
 
 def report(site: Site, saves: list[Save], *, web_cpu: float) -> bool:

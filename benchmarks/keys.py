@@ -5,6 +5,7 @@ scores. An empty cell is not scored, `a|b` accepts either, and `!a` anything els
 spare keys, so the counts are lower bounds.
 """
 
+import argparse
 import csv
 from collections import defaultdict
 from collections.abc import Sequence
@@ -81,3 +82,18 @@ def _keys(field: Field, offered: str | None, gold: str) -> int:
         return int((offered or "no") not in gold.split("|"))
     is_right = offered not in (None, gold[1:]) if gold.startswith("!") else offered in gold.split("|")
     return 0 if is_right else 2
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "files", type=Path, nargs="+", help="pairs of files: a table of essays, its gold codes"
+    )
+    files = parser.parse_args().files
+    if len(files) % 2:
+        parser.error("Give the files in pairs: a table of essays, then its gold codes.")
+    report_keys(list(zip(files[::2], files[1::2], strict=True)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The steps of a study, each timed through every interface that offers it."""
