@@ -24,7 +24,7 @@ COPIES_PER_IMPORT = 20  # of the 30 sample essays
 
 class Save(NamedTuple):
     coder: str
-    phrase: int
+    phrase: str
     status: int
     seconds: float
 
@@ -51,7 +51,7 @@ def measure(site: Site, *, coders: int, seconds: int) -> bool:
         return site.ask(f"start_import(sample_table({path!r}, {copies}))")
 
     site.job(start_import(5), status="done")
-    phrases = site.ask("list(Phrase.objects.filter(is_target=True).values_list('pk', 'parsed'))")
+    phrases = site.ask("list(Phrase.objects.filter(is_target=True).values_list('key', 'parsed'))")
     clients = {f"coder-{n}": site.person(f"coder-{n}", "CODER") for n in range(coders)}
     dataset = site.ask("datasets.freeze_dataset(project(), by=None, with_suggestions=True).pk")
     starters = [
@@ -75,7 +75,7 @@ def measure(site: Site, *, coders: int, seconds: int) -> bool:
 
 
 def report(site: Site, saves: list[Save], *, web_cpu: float) -> bool:
-    rows = site.ask("list(Change.objects.values_list('coding__coder__username', 'coding__phrase'))")
+    rows = site.ask("list(Change.objects.values_list('coding__coder__username', 'coding__phrase__key'))")
     stored = Counter(map(tuple, rows))
     faults = {
         "errors": sum(save.status != 200 for save in saves),

@@ -37,7 +37,7 @@ class Results:
         """Size 0 is for work that does not depend on a project's size."""
         self.costs[what, through][size] = cost
         cpu = "" if cost.cpu_seconds is None else f"CPU {duration(cost.cpu_seconds)}"
-        print(f"{size or '':>7} {what:<58}{through:<14}{_cell(cost):<20}{cpu}", flush=True)
+        print(f"{size or '':>7} {what:<62}{through:<14}{_cell(cost):<20}{cpu}", flush=True)
 
     def tables(self) -> str:
         sizes = sorted({size for costs in self.costs.values() for size in costs} - {0})
