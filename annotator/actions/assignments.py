@@ -2,20 +2,21 @@ from collections import defaultdict
 
 from django.db import transaction
 
-from annotator.actions.locks import lock_team
+from annotator.actions.locks import lock_project
+from annotator.batching import batched
 from annotator.errors import Conflict
 from annotator.models import Purpose
 from annotator.models.assignments import Assignment
 from annotator.queries.plans import Plan, Share
 
-BATCH = 500
+ROWS_AT_ONCE = 500
 
 
 @transaction.atomic
 def apply_plan(plan: Plan) -> None:
     """The plan was made outside this transaction, because reading the ledger would hold up coders."""
     project = plan.project
-    lock_team(project)
+    lock_project(project)
     assignments = Assignment.objects.filter(essay__project=project)
     stored = {Share(*row[1:]): row[0] for row in assignments.values_list("pk", "essay", "coder", "purpose")}
     practice = {(essay, coder) for essay, coder, purpose in stored if purpose == Purpose.PRACTICE}
@@ -26,9 +27,8 @@ def apply_plan(plan: Plan) -> None:
     ):
         raise Conflict("The assignments changed a moment ago. Look at them again.", code="stale_plan")
 
-    gone = [stored[share] for share in plan.removed]
-    for start in range(0, len(gone), BATCH):
-        Assignment.objects.filter(pk__in=gone[start : start + BATCH]).delete()
+    for gone in batched((stored[share] for share in plan.removed), ROWS_AT_ONCE):
+        Assignment.objects.filter(pk__in=gone).delete()
     Assignment.objects.bulk_create(
         Assignment(essay_id=essay, coder_id=coder, purpose=purpose) for essay, coder, purpose in added
     )

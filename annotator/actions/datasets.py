@@ -12,6 +12,7 @@ from django.db.models import Max
 
 from analysis.errors import Refusal
 from analysis.spreadsheets import write_csv
+from annotator.actions.locks import lock_project
 from annotator.errors import Conflict
 from annotator.models import Dataset, Project
 from annotator.queries.phrase_table import PhraseTable
@@ -41,7 +42,7 @@ def freeze_dataset(project: Project, *, by: User | None, with_suggestions: bool 
         created_by=by,
     )
     with transaction.atomic():
-        Project.objects.select_for_update().get(pk=project.pk)  # two leads may freeze at once
+        lock_project(project)  # two leads may freeze at once
         if not table.essay_ids <= set(project.essays.values_list("pk", flat=True)):
             raise Conflict("Essays were deleted while the dataset was being made. Freeze it again.")
         add_dataset(dataset)

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.actions.datasets import add_dataset, pack
+from annotator.actions.locks import lock_project
 from annotator.batching import batched
 from annotator.errors import Conflict
 from annotator.models import Dataset, Essay, Job, Project, Writer
@@ -35,7 +36,7 @@ def erase_writer(traces: Traces, *, by: User) -> None:
         )
     replacements = [_without(traces.writer, dataset, by) for dataset in traces.datasets]
     with transaction.atomic():
-        Project.objects.select_for_update().get(pk=project.pk)  # a freeze would want the same number
+        lock_project(project)  # a freeze would want the same number
         for replacement in replacements:  # first, so that none takes the number of the one that it replaces
             add_dataset(replacement)
         traces.jobs.delete()

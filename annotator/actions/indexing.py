@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Count, Max, Sum
 
 from annotator.actions.jobs import create_job
+from annotator.actions.locks import lock_project
 from annotator.models import Change, Job, Project
 from annotator.models.assignments import Assignment
 from annotator.models.decisions import DecisionChange
@@ -26,7 +27,7 @@ def start_due_indexing() -> None:
         state = {"changes": _changes(), "outline": _outline(project, project.essay_count)}
         if _is_due(project, state):
             with transaction.atomic():
-                Project.objects.select_for_update().get(pk=project.pk)  # every worker sweeps
+                lock_project(project)  # every worker sweeps
                 if _is_due(project, state):
                     project.jobs.filter(kind=INDEXING).delete()  # routine; the list of jobs is for people's
                     create_job(project, INDEXING, title="Index the concordance", by=None, arguments=state)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from analysis.allotment import shuffled
 from analysis.errors import Refusal
-from annotator.actions.locks import lock_team
+from annotator.actions.locks import lock_project
 from annotator.models.access import hashed
 from annotator.models.judgements import Answer, Item, Rater, Study
 
@@ -56,7 +56,7 @@ def delete_study(study: Study) -> None:
 @transaction.atomic
 def add_raters(study: Study, labels: Sequence[str]) -> list[tuple[str, str]]:
     """Each label with its personal path, which cannot be had again."""
-    lock_team(study.project)
+    lock_project(study.project)
     taken = list(study.raters.values_list("label", flat=True))
     if len(taken) + len(labels) > MOST_RATERS:
         raise Refusal(f"A study takes up to {MOST_RATERS} raters.", code="too_many_raters")

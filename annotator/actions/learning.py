@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from annotator.actions.jobs import create_job
+from annotator.actions.locks import lock_project
 from annotator.models import Change, Coding, Essay, Job, Project, Purpose
 from annotator.models.learning import LearnedSuggestions
 from annotator.queries.suggestions import LEARNING, last_learning, learnable_fields
@@ -21,7 +22,7 @@ _last_quiet_look: list[Any] = []
 
 @transaction.atomic
 def start_learning(project: Project, *, by: User | None, in_command: bool = False) -> Job:
-    Project.objects.select_for_update().get(pk=project.pk)  # every worker sweeps
+    lock_project(project)  # every worker sweeps
     if unfinished := project.jobs.filter(kind=LEARNING, status__in=Job.UNFINISHED).first():
         return unfinished
     seen = {

@@ -14,16 +14,20 @@ def _locked(project: int) -> QuerySet[Project]:
     return Project.objects.select_for_update(no_key=True).filter(pk=project).only("scheme_data").order_by()
 
 
-def lock_team(project: Project) -> None:
-    """Until the transaction ends, nobody else changes members or assignments."""
-    _locked(project.pk)
+def _stored(project: Project) -> Project:
+    if not (found := _locked(project.pk)):
+        raise Http404("The project has been deleted.")
+    return found[0]
+
+
+def lock_project(project: Project) -> None:
+    """Until the transaction ends, others who lock the project or hold its scheme wait."""
+    _stored(project)
 
 
 def hold_scheme(project: Project) -> None:
     """Bring the scheme up to date. Until the transaction ends it stays so, and no other save comes in."""
-    stored = next(iter(_locked(project.pk)), None)
-    if stored is None:
-        raise Http404("The project has been deleted.")
+    stored = _stored(project)
     if stored.scheme_data != project.scheme_data:
         project.scheme_data, project.scheme = stored.scheme_data, Scheme.from_data(stored.scheme_data)
 

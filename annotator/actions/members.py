@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from analysis.errors import Refusal
-from annotator.actions.locks import lock_team
+from annotator.actions.locks import lock_project
 from annotator.actions.practice import give_practice
 from annotator.models import Membership, Project, Role
 from annotator.queries.seats import display_name
@@ -18,7 +18,7 @@ def add_member(project: Project, user: User, role: Role) -> None:
 
 
 def _step_down(project: Project, user: User) -> None:
-    lock_team(project)
+    lock_project(project)
     leads = project.memberships.filter(role=Role.LEAD, user__is_active=True)
     if list(leads.values_list("user", flat=True)) == [user.pk]:
         raise Refusal(

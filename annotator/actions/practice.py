@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from analysis.errors import Refusal
-from annotator.actions.locks import lock_team
+from annotator.actions.locks import lock_project
 from annotator.models import Coding, Essay, Project, Purpose
 from annotator.models.assignments import Assignment
 from annotator.queries.ledger import ledger
@@ -15,7 +15,7 @@ from annotator.queries.practice import key_obstacles
 @transaction.atomic
 def mark_key(project: Project, essay: Essay) -> None:
     """Whoever is practising already gets the new key too."""
-    lock_team(project)
+    lock_project(project)
     if obstacle := key_obstacles(project, ledger(project, [essay.pk]))[essay.pk]:
         raise Refusal(f"Essay {essay.given_id} cannot be an answer key: {obstacle}.", code="no_key")
     Essay.objects.filter(pk=essay.pk).update(is_answer_key=True)
@@ -26,7 +26,7 @@ def mark_key(project: Project, essay: Essay) -> None:
 
 @transaction.atomic
 def unmark_key(project: Project, essay: Essay) -> None:
-    lock_team(project)
+    lock_project(project)
     Essay.objects.filter(pk=essay.pk).update(is_answer_key=False)
     _withdraw(essay.assignments.all())
 
@@ -34,13 +34,13 @@ def unmark_key(project: Project, essay: Essay) -> None:
 @transaction.atomic
 def give_practice(project: Project, user: User) -> int:
     """Returns how many essays were added."""
-    lock_team(project)
+    lock_project(project)
     return _give(project.essays.filter(is_answer_key=True), user)
 
 
 @transaction.atomic
 def excuse_from_practice(project: Project, user: User) -> None:
-    lock_team(project)
+    lock_project(project)
     _withdraw(Assignment.objects.filter(essay__project=project, coder=user))
 
 

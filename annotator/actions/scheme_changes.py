@@ -3,8 +3,8 @@ from django.db import transaction
 
 from annotator.actions.codings import revise, store_revisions
 from annotator.actions.decisions import record_decisions
+from annotator.actions.locks import hold_same_scheme
 from annotator.batching import batched
-from annotator.errors import Conflict
 from annotator.models import Change, Coding, Project
 from annotator.models.decisions import Decision, DecisionChange
 from annotator.models.scheme_changes import SchemeChange
@@ -17,9 +17,7 @@ ROWS_AT_ONCE = 500
 @transaction.atomic
 def change_scheme(project: Project, edit: Edit, *, by: User | None) -> None:
     """The scheme and every code that it touches change together, or not at all."""
-    stored = Project.objects.select_for_update().get(pk=project.pk)
-    if stored.scheme != project.scheme:
-        raise Conflict("Someone has just changed the scheme. Look at it again.", code="stale_scheme")
+    hold_same_scheme(project, "Look at it again.")
     scheme = edit.scheme
     retired = list(retirements(project.scheme, scheme))
     reopened_codings(project, scheme).update(done=False)

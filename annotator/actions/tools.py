@@ -10,6 +10,7 @@ from django.db.models import Max, Sum
 from analysis.detection.slots import THRESHOLDS
 from analysis.errors import Refusal
 from annotator.actions.jobs import create_job
+from annotator.actions.locks import lock_project
 from annotator.models import Job, Phrase, Project
 from annotator.models.detections import Detection
 from annotator.queries.corpus import corpus_state, parsed_essays
@@ -36,7 +37,7 @@ def start_tool(
         raise Refusal("There are no essays with a text yet. Import some first.", code="no_essays")
     arguments = {"topic": topic, "corpus": corpus_state(project), **options}
     with transaction.atomic():
-        Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+        lock_project(project)
         latest = tool_jobs(project, kind, topic).latest
         if latest and not latest.is_finished:
             return latest
