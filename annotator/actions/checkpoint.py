@@ -1,3 +1,5 @@
+"""SQLite's write-ahead log."""
+
 import sqlite3
 from contextlib import closing
 
@@ -14,3 +16,10 @@ def checkpoint() -> None:
         return
     with transaction.atomic(), closing(sqlite3.connect(connection.settings_dict["NAME"], uri=True)) as second:
         second.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
+def empty_the_log() -> None:
+    """SQLite overwrites what is deleted, but its write-ahead log still has the former pages."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # unlike PASSIVE, it takes the write lock

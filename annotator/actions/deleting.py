@@ -1,10 +1,11 @@
 """Deleting essays and projects, and erasing a writer who has withdrawn consent."""
 
 from django.contrib.auth.models import User
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotator.actions.checkpoint import empty_the_log
 from annotator.actions.datasets import add_dataset, pack
 from annotator.actions.locks import lock_project
 from annotator.batching import batched
@@ -25,7 +26,7 @@ def delete_project(project: Project) -> None:
     project.jobs.all().delete()  # first, so that no worker adds anything more
     delete_essays(project.essays.all())
     project.delete()
-    _empty_the_log()
+    empty_the_log()
 
 
 def erase_writer(traces: Traces, *, by: User) -> None:
@@ -36,7 +37,9 @@ def erase_writer(traces: Traces, *, by: User) -> None:
         )
     replacements = [_without(traces.writer, dataset, by) for dataset in traces.datasets]
     with transaction.atomic():
-        lock_project(project)  # a freeze would want the same number
+        lock_project(project)
+        if project.datasets.exclude(pk__in=traces.searched).exists():
+            raise Conflict("A dataset was frozen a moment ago. Nothing was erased. Try again.")
         for replacement in replacements:  # first, so that none takes the number of the one that it replaces
             add_dataset(replacement)
         traces.jobs.delete()
@@ -45,7 +48,7 @@ def erase_writer(traces: Traces, *, by: User) -> None:
             dataset.delete()
         if traces.writer.pk:
             Writer.objects.filter(pk=traces.writer.pk).delete()
-    _empty_the_log()
+    empty_the_log()
 
 
 def _without(writer: Writer, dataset: Dataset, by: User) -> Dataset:
@@ -72,10 +75,3 @@ def _without(writer: Writer, dataset: Dataset, by: User) -> Dataset:
         compressed=compressed,
         created_by=by,
     )
-
-
-def _empty_the_log() -> None:
-    """SQLite overwrites what is deleted, but its write-ahead log still has the former pages."""
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # unlike PASSIVE, it takes the write lock

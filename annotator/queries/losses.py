@@ -38,6 +38,7 @@ class Traces:
     essays: QuerySet[Essay]
     datasets: list[Dataset]
     jobs: QuerySet[Job]
+    searched: list[int]  # the keys of all the datasets that there were
 
     def losses(self) -> dict[str, int]:
         return essay_losses(self.essays) | {
@@ -49,11 +50,13 @@ class Traces:
 def traces_of(project: Project, source: str, given_id: str) -> Traces:
     identity = {"project": project, "source": source, "given_id": given_id}
     writer = Writer.objects.filter(**identity).first() or Writer(**identity)
-    datasets = [dataset for dataset in project.datasets.order_by("number") if _holds(dataset, writer)]
+    frozen = project.datasets.order_by("number")
+    datasets = [dataset for dataset in frozen if _holds(dataset, writer)]
     # Any upload or corpus report may quote them. Only a run knows exactly what it was made from.
     unaffected = project.datasets.exclude(pk__in=[dataset.pk for dataset in datasets])
     jobs = project.jobs.exclude(run__dataset__in=unaffected)
-    return Traces(writer, project.essays.filter(writer=writer.pk or 0), datasets, jobs)
+    essays = project.essays.filter(writer=writer.pk or 0)
+    return Traces(writer, essays, datasets, jobs, [dataset.pk for dataset in frozen])
 
 
 def _holds(dataset: Dataset, writer: Writer) -> bool:

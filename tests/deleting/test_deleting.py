@@ -6,11 +6,14 @@ import pytest
 from django.apps import apps
 
 from annotator.actions.datasets import freeze_dataset
+from annotator.actions.deleting import erase_writer
 from annotator.actions.judgements import follow_up, save_answer
 from annotator.actions.runs import start_run
 from annotator.backup.kept import keep_backup
+from annotator.errors import Conflict
 from annotator.models import Coding, Essay, Job, JobFile, Project
 from annotator.models.judgements import Answer, Item
+from annotator.queries.losses import traces_of
 from tests.judgements.setting_up import links_for, new_study
 from tests.support.study import add_essay, code, read_rows, targets
 
@@ -53,6 +56,15 @@ def test_an_erased_writer_leaves_no_trace_and_the_others_stay(project, lead, sec
     assert (replacement.number, replacement.runs.count()) == (3, 0)
     assert "Replaces dataset 2" in replacement.notes[-1]
     assert [row["phrase"] for row in read_rows(replacement.read_csv())] == ["a dog"]
+
+
+def test_a_dataset_frozen_during_an_erasure_is_not_overlooked(project, lead, secret):
+    traces = traces_of(project, "corpus", "w-secret")
+    freeze_dataset(project, by=None)
+    with pytest.raises(Conflict, match="Nothing was erased"):
+        erase_writer(traces, by=lead.user)
+    assert lead.post(ERASE, {"typed": "w-secret"}).status_code == 302
+    assert not any("axolotl" in cell for cell in everything_stored())
 
 
 def test_an_erased_writers_text_leaves_the_judgement_studies(project, lead, secret):
