@@ -1,7 +1,7 @@
 """The rows of a coded table become one named coder's work, and the edits in an export become decisions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from annotator.models import Change, Coding, Essay, EssayText, Phrase, Project, 
 from annotator.models.decisions import DecisionChange
 from annotator.queries.final_codes import final_codes
 from annotator.readers.locating import locate, parsed_match, with_head
-from annotator.readers.records import CodedRecord
+from annotator.readers.records import CodedRecord, Warn
 
 UNNAMED_CODER = "Imported table"
 Rows = Mapping[Essay, Sequence[CodedRecord]]
@@ -66,7 +66,7 @@ def _with_known_heads(records: Sequence[CodedRecord], phrases: Sequence[Phrase])
 class CodePlan:
     """What some essays' rows would change. It is worked out without writing, so a preview can show it."""
 
-    def __init__(self, project: Project, rows: Rows, coder: str, warn: Callable[[str, str], None]) -> None:
+    def __init__(self, project: Project, rows: Rows, coder: str, warn: Warn) -> None:
         self._project, self._coder, self._warn = project, coder, warn
         self._judged = {field.id for field in project.scheme.fields if field.fill == "judged"}
         self._coders: dict[str, User] = {}

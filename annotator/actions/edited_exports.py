@@ -1,15 +1,12 @@
 """What was edited in an exported sheet. The edits become decisions, and so final codes."""
 
-from collections.abc import Callable
 from typing import Any
 
 from annotator.queries.final_codes import FinalCode
-from annotator.readers.records import CodedRecord
+from annotator.readers.records import CodedRecord, Warn
 from annotator.readers.row_check import as_exported
 from annotator.scheme import Scheme
 from annotator.scheme.rules import with_dependencies
-
-Warn = Callable[[str, str], None]
 
 
 def was_coded_elsewhere(record: CodedRecord, code: FinalCode, judged: set[str]) -> bool:

@@ -9,6 +9,7 @@ from typing import TextIO
 
 from analysis.errors import Refusal
 from annotator.readers import limits
+from annotator.readers.records import Warn
 
 # Stands in for bytes that do not decode, so that a reader can name their row. No real text holds it.
 UNREADABLE = "\0"
@@ -21,7 +22,7 @@ _LINES_EXAMINED, _LONGEST_LINE = 500, 20_000
 _EXCERPT = re.compile(
     rb"""\A(?=.*\0).*  # text with nulls cannot be cut at just any byte
     | [\xa1-\xbf][\x80-\xff]+  # several signs
-    | [ -~]{0,3} (?![\xa1-\xbf][\x80-\xff]) [\x80-\xff]+ [ -~]{0,3}  # part of a word""",
+    | (?: [ -~]{0,3} (?![\xa1-\xbf][\x80-\xff]) [\x80-\xff]+ )+ [ -~]{0,3}  # part of a word""",
     re.VERBOSE | re.DOTALL,
 )
 _UTF8_QUOTE = re.compile(rb"\xe2\x80[\x98\x99\x9c\x9d]")
@@ -56,14 +57,23 @@ def open_text(path: Path, encoding: str) -> TextIO:
     return path.open(encoding=encoding, errors="npcoder_mark")
 
 
-def whole_text(path: Path, name: str) -> str:
+def whole_text(path: Path, encoding: str, name: str) -> str:
     limits.check_document(path.stat().st_size, name)
-    with open_text(path, encoding_of(path)) as file:
+    with open_text(path, encoding) as file:
         text = file.read()
     if (position := text.find(UNREADABLE)) >= 0:
         line = text.count("\n", 0, position) + 1
         raise unreadable(f"{name}, line {line}")
     return text
+
+
+def mention_guess(encoding: str, name: str, warn: Warn) -> None:
+    if not encoding.startswith("utf"):
+        warn(
+            name,
+            f"the file is not Unicode, and was read as {encoding}. "
+            "If accents or quotation marks look wrong, save it as UTF-8.",
+        )
 
 
 def unreadable(place: str) -> Refusal:

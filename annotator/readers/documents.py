@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Set
 
 from analysis.errors import Refusal
 from annotator.readers import limits
-from annotator.readers.decoding import encoding_of, open_text, whole_text
+from annotator.readers.decoding import encoding_of, mention_guess, open_text, whole_text
 from annotator.readers.files import InputFile
 from annotator.readers.formats.docx import docx_essay
 from annotator.readers.formats.efcamdat import Efcamdat
@@ -58,13 +58,14 @@ def open_document(file: InputFile, known: Set[str]) -> Reading | None:
         return Document(file, "Word document", lambda: [docx_essay(file)])
     if suffix not in (".txt", ".text", ".xml", ".m2"):
         return None
-    with open_text(file.path, encoding_of(file.path)) as text:
+    encoding = encoding_of(file.path)
+    with open_text(file.path, encoding) as text:
         opening = text.read(_OPENING_CHARACTERS)
     if re.search(r"<writings>|<writing\s+\w+=", opening):
         return Efcamdat(file)
     if suffix == ".xml":
         return _open_xml(file, opening)
-    return None if _is_table(opening, known) else _open_text(file, opening)
+    return None if _is_table(opening, known) else _open_text(file, opening, encoding)
 
 
 def _open_xml(file: InputFile, opening: str) -> Reading:
@@ -84,9 +85,9 @@ def _open_xml(file: InputFile, opening: str) -> Reading:
     return Document(file, format_name, read, corpus)
 
 
-def _open_text(file: InputFile, opening: str) -> Reading:
+def _open_text(file: InputFile, opening: str, encoding: str) -> Reading:
     def content() -> str:
-        return whole_text(file.path, file.name)
+        return whole_text(file.path, encoding, file.name)
 
     if name := ICNALE_NAME.fullmatch(file.path.stem):
         return Document(file, "ICNALE text", lambda: [icnale_essay(content(), file, name)], "ICNALE")
@@ -100,7 +101,9 @@ def _open_text(file: InputFile, opening: str) -> Reading:
         return Document(file, "USE text", lambda: [use_essay(content(), file, tag)], "USE")
     if file.path.suffix.lower() == ".m2" or _M2.match(opening):
         return Document(file, "M2", lambda: m2_essays(content(), file.essay_id, file.name), file.path.stem)
-    return Document(file, "Plain text", lambda: [plain_essay(content(), file)])
+    plain = Document(file, "Plain text", lambda: [plain_essay(content(), file)])
+    mention_guess(encoding, file.name, plain.warn)
+    return plain
 
 
 def _is_table(opening: str, known: Set[str]) -> bool:

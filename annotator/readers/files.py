@@ -4,7 +4,7 @@ import re
 import shutil
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
@@ -12,6 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from analysis.errors import Refusal
 from annotator.readers import limits
+from annotator.readers.records import Warn
 
 ZIP_ERRORS = (BadZipFile, zlib.error, LZMAError, EOFError, ValueError, RuntimeError, OSError)
 DOCUMENT_SUFFIXES = (".txt", ".text", ".docx")
@@ -37,7 +38,7 @@ class InputFile:
 
 
 class Gatherer:
-    def __init__(self, scratch: Path, warn: Callable[[str, str], None]) -> None:
+    def __init__(self, scratch: Path, warn: Warn) -> None:
         self._scratch = scratch
         self._warn = warn
         self._unpacked_bytes = self._members = 0

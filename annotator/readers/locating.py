@@ -1,12 +1,12 @@
 """Where in its essay a coded row's phrase stands."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from analysis.errors import Refusal
-from annotator.readers.records import CodedRecord
+from annotator.readers.records import CodedRecord, Warn
 from annotator.scheme.definition import fold
 
 _WORD = re.compile(r"\w+")
@@ -27,7 +27,7 @@ class Parsed(Protocol):
 Found = TypeVar("Found", bound=Parsed)
 
 
-def locate(text: str, records: Iterable[CodedRecord], warn: Callable[[str, str], None]) -> list[CodedRecord]:
+def locate(text: str, records: Iterable[CodedRecord], warn: Warn) -> list[CodedRecord]:
     """The rows with offsets that fit the text, or with none where nothing tells their place."""
     located = []
     taken: set[tuple[str, int]] = set()
@@ -73,7 +73,7 @@ def _moved(
     record: CodedRecord,
     spans: Sequence[tuple[int, int]],
     previous: int,
-    warn: Callable[[str, str], None],
+    warn: Warn,
 ) -> CodedRecord:
     claimed = next((o for o in (record.start, record.head_start, record.end) if o is not None), None)
     unplaced = replace(record, start=None, end=None, head_start=None, head_end=None)

@@ -1,7 +1,10 @@
 """What every reader gives, whatever the format of its file."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+Warn = Callable[[str, str], None]  # takes the place and the message of a `Problem`
 
 
 class Correction(NamedTuple):

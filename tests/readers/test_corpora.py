@@ -262,7 +262,7 @@ def test_a_folder_of_students_files_meets_its_table(read):
         ("ann", "s2", "English", True, "I saw dogs\nBye.", "I saw a dog\nBye."),
     ]
     places = [problem.partition(":")[0] for problem in read.problems]
-    assert places == ["scan.pdf", "ann.docx", "blank.txt", "files.csv, row 4"]
+    assert places == ["scan.pdf", "007.txt", "ann.docx", "blank.txt", "files.csv, row 4"]
 
 
 def test_files_with_one_name_in_two_folders_are_two_essays(read, tmp_path):

@@ -114,6 +114,7 @@ def test_every_way_of_saving_gives_the_same_essays(saved, way):
         ),
         ("gbk", "First，we eat，then we sleep."),
         ("cp1252", "It costs £5 in Malmö."),
+        ("cp1254", "Every öğrenci in Şişli knows it."),
         ("utf-16", "It’s Größe.\nいただきます"),
         ("gbk", "We say 我喜欢我的家乡，and I don’t forget it."),
         ("cp949", "We say 안녕하세요 and 감사합니다 every day."),
@@ -123,6 +124,15 @@ def test_the_encoding_is_found_when_its_first_sign_comes_late(saved, encoding, t
     rows = [["text"], *[["A plain essay. " * 100]] * 300, [text]]
     *_, last = read_essays([saved(delimited(rows).encode(encoding))])
     assert last.text == text
+
+
+@pytest.mark.parametrize(("name", "header"), [("essays.csv", "text\n"), ("essay.txt", "")])
+@pytest.mark.parametrize(("encoding", "warnings"), [("cp1252", 1), ("utf-8", 0), ("utf-16", 0)])
+def test_a_guessed_encoding_is_named(tmp_path, name, header, encoding, warnings):
+    (tmp_path / name).write_text(f"{header}It’s a café.", encoding=encoding)
+    problems = []
+    assert [essay.text for essay in read_essays([tmp_path / name], problems.append)] == ["It’s a café."]
+    assert sum("was read as cp1252" in problem.message for problem in problems) == len(problems) == warnings
 
 
 @pytest.mark.parametrize("save", [delimited, lambda rows: xlsx(Data=rows)])

@@ -1,14 +1,11 @@
 """Which essays, writers and phrases are one and the same, within the files and in the project."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from analysis.errors import Refusal
 from annotator.jobs.intake.spool import Spool
 from annotator.models import Phrase, Project
-from annotator.readers.records import EssayRecord
-
-Warn = Callable[[str, str], None]
+from annotator.readers.records import EssayRecord, Warn
 
 
 def merged(first: EssayRecord, second: EssayRecord) -> EssayRecord:

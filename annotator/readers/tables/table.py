@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from analysis.errors import Refusal
 from annotator.readers import limits
 from annotator.readers.columns import OTHER, duplicate_header
+from annotator.readers.decoding import mention_guess
+from annotator.readers.records import Warn
 from annotator.scheme.definition import fold
 
 if TYPE_CHECKING:
@@ -93,14 +95,9 @@ class Table:
     def place(self, number: int) -> str:
         return f"{self.file_name}, row {number}"
 
-    def rows(self, warn: Callable[[str, str], None] = lambda place, message: None) -> Iterator[Row]:
+    def rows(self, warn: Warn = lambda place, message: None) -> Iterator[Row]:
         """The rows below the header, each with one cell for each name in it."""
-        if not self._encoding.startswith("utf"):
-            warn(
-                self.file_name,
-                f"the file is not Unicode, and was read as {self._encoding}. "
-                "If accents or quotation marks look wrong, save it as “CSV UTF-8”.",
-            )
+        mention_guess(self._encoding, self.file_name, warn)
         width, unnamed = self._width, self._unnamed
         unreported = set(unnamed)
         row = None
