@@ -96,7 +96,7 @@ def read_ratings(
 
 
 def _tidy(cell: object) -> str:
-    return " ".join(normalize("NFC", str(cell)).split())
+    return " ".join(normalize("NFKC", str(cell)).split())
 
 
 def _labels(column: pd.Series, *, any_case: bool = True, without: str = "") -> Labels:

@@ -80,7 +80,11 @@ def split(frame: pd.DataFrame, design: Design, notes: list[str]) -> tuple[Sample
     ]
     whole = Sample(np.arange(len(frame)), outcome, group, writer, tuple(predictors), tuple(covariates))
     whole = whole.take(complete)
-    whole = replace(whole, outcome=whole.outcome.compact(), predictors=_varying(whole.predictors, notes))
+    # R1's penalty depends on a number's scale, which the rows that are left out must not set.
+    rescaled = [
+        v if v.numbers is None else predictor(frame[v.name][complete], None) for v in whole.predictors
+    ]
+    whole = replace(whole, outcome=whole.outcome.compact(), predictors=_varying(rescaled, notes))
     natives, learners = whole.take(native[complete]), whole.take(~native[complete])
     _check_levels(natives, learners, notes)
     for covariate in learners.covariates:
@@ -210,7 +214,7 @@ def _gaps(variables: list[Variable], chosen: np.ndarray, design: Design, notes: 
     return pd.Series(["no " + ", ".join(names[gaps[row]]) for row in rows], index=rows, dtype=object)
 
 
-def _varying(predictors: tuple[Variable, ...], notes: list[str]) -> tuple[Variable, ...]:
+def _varying(predictors: Sequence[Variable], notes: list[str]) -> tuple[Variable, ...]:
     compacted = [variable.compact() for variable in predictors]
     constant = [v.name for v in compacted if np.ptp(v.codes if v.numbers is None else v.numbers) == 0]
     if len(constant) == len(compacted):

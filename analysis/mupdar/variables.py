@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -94,13 +95,21 @@ def predictor(column: pd.Series, first: Sequence[str] | None) -> Variable:
 def numbers_in(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's number or NaN, and which cells hold a word instead."""
     codes, texts = _distinct(column)
-    texts = ["" if text.casefold() in NOT_A_NUMBER else text for text in texts]
-    # "1,500" alone could be either; one "1,5" settles that commas are decimal marks.
-    if any(re.fullmatch(r"-?(0,\d+|\d+,(\d{1,2}|\d{4,}))", text) for text in texts):
-        texts = [text.replace(",", ".") for text in texts]
-    values = np.asarray(pd.to_numeric(pd.Series(texts), errors="coerce"), dtype=float)
+    texts = ["" if text.casefold() in NOT_A_NUMBER else normalize("NFKC", text) for text in texts]
+    values = np.asarray(pd.to_numeric(pd.Series(_plain_numbers(texts)), errors="coerce"), dtype=float)
     finite = np.isfinite(values)
     return np.where(finite, values, np.nan)[codes], (~finite & np.array(list(map(bool, texts)), bool))[codes]
+
+
+def _plain_numbers(texts: list[str]) -> list[str]:
+    """“1,500” alone could be either. One “1,5” or “1.5” in its column settles what the comma is."""
+    for decimal, thousands in (",.", ".,"):
+        settling = re.compile(rf"-?(0[{decimal}]\d+|\d[\d{thousands} ]*[{decimal}](\d{{1,2}}|\d{{4,}}))")
+        grouped = re.compile(rf"-?[1-9]\d{{0,2}}([{thousands} ]\d{{3}})+([{decimal}]\d+)?")
+        if any(map(settling.fullmatch, texts)):
+            whole = (re.sub(f"[{thousands} ]", "", t) if grouped.fullmatch(t) else t for t in texts)
+            return [text.replace(decimal, ".") for text in whole]
+    return texts
 
 
 def _numbers(column: pd.Series) -> np.ndarray | None:

@@ -13,6 +13,7 @@ from pandas.testing import assert_frame_equal
 from analysis.errors import Refusal
 from analysis.mupdar import Design, Options, analyse
 from analysis.mupdar.report import build_report
+from analysis.mupdar.variables import numbers_in
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -124,6 +125,27 @@ def test_a_numeric_predictor_does_not_depend_on_its_unit_or_decimal_mark(coded, 
         assert_frame_equal(first.tables[name], second.tables[name])
     with pytest.raises(Refusal, match="“long”"):
         analyse(coded.assign(length=["long", *length[1:]]), design)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [("1.210", "2,5"), ("1,210", "2.5"), ("1\xa0210,0", "2,5"), ("1,210.0", "２.５"), ("1210", "2.500")],
+)
+def test_a_decimal_mark_tells_what_separates_thousands(cells):
+    assert list(numbers_in(pd.Series(cells))[0]) == [1210, 2.5]
+
+
+def test_a_comma_that_may_be_either_is_no_number():
+    assert list(numbers_in(pd.Series(["1,210", "3"]))[1]) == [True, False]
+
+
+def test_rows_that_are_left_out_do_not_scale_a_numeric_predictor(coded, design):
+    coded = coded.assign(length=np.random.default_rng(0).integers(1, 40, len(coded)))
+    design = replace(design, predictors=(*design.predictors, "length"))
+    total = coded.iloc[:1].assign(np_id="Total", form="", length=coded["length"].sum())
+    with_total = analyse(pd.concat([coded, total], ignore_index=True), design)
+    for name in ("r1_fit", "excess_use"):
+        assert_frame_equal(with_total.tables[name], analyse(coded, design).tables[name])
 
 
 @settings(derandomize=True, max_examples=40, deadline=None, database=None)
