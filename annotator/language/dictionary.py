@@ -1,12 +1,12 @@
 """What the language model knows about words out of context."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from annotator.language.words import IRREGULAR_PLURALS, SINGULARS_IN_S, labels
 
 _PLURAL_ENDINGS = (("s", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("es", ""))
-_VERB_ENDINGS = (("s", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
+_VERB_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +15,9 @@ class Dictionary:
 
     nouns: Collection[str] = frozenset()
     adjectives: Collection[str] = frozenset()
-    others: Collection[str] = frozenset()  # verbs, adverbs and function words
+    verbs: Collection[str] = frozenset()
+    irregular_verbs: Mapping[str, str] = field(default_factory=dict)  # from a form to its lemma
+    others: Collection[str] = frozenset()  # adverbs and function words
     vector: Callable[[str], Sequence[float] | None] = lambda word: None
 
     def singular(self, word: str) -> str:
@@ -29,11 +31,21 @@ class Dictionary:
                 return stem
         return word if word in self.nouns or word.endswith(("us", "is")) else word[:-1]
 
+    def verb(self, word: str) -> str:
+        """The lemma of the verb that this lower-case word can be a form of, or nothing."""
+        if word in self.irregular_verbs:
+            return self.irregular_verbs[word]
+        stems = (word.removesuffix(ending) + rest for ending, rest in _VERB_ENDINGS if word.endswith(ending))
+        return next((stem for stem in (word, *stems) if stem in self.verbs), "")
+
+    def is_unknown(self, word: str) -> bool:
+        """Whether the model has word vectors, and yet knows nothing of this lower-case word."""
+        return self.vector(word) is None and self.vector("word") is not None and not self.is_ordinary(word)
+
     def is_ordinary(self, word: str) -> bool:
         """Whether this lower-case word is known, and not as a name."""
         if word in labels("names"):
             return False
         if word in self.nouns or word in self.adjectives or word in self.others:
             return True
-        stems = (word.removesuffix(ending) + rest for ending, rest in _VERB_ENDINGS if word.endswith(ending))
-        return self.singular(word) in self.nouns or any(stem in self.others for stem in stems)
+        return self.singular(word) in self.nouns or bool(self.verb(word))

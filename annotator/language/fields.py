@@ -2,7 +2,7 @@
 
 from annotator.language.parse import Token
 from annotator.language.phrases import Phrase
-from annotator.language.words import ARTICLES, CONTENT_NOUNS
+from annotator.language.words import ARTICLES, CONTENT_NOUNS, MODIFIER_ROLES, PREFIXES
 
 
 def parse_fields(phrase: Phrase) -> dict[str, str]:
@@ -29,7 +29,7 @@ def parse_fields(phrase: Phrase) -> dict[str, str]:
 
 
 def _premodifier(word: Token) -> str:
-    if word.dep not in ("amod", "compound", "nmod"):
+    if word.dep not in MODIFIER_ROLES or word.lower in PREFIXES:
         return ""
     if word.tag[:2] == "NN":
         return "premod_n"

@@ -52,6 +52,22 @@ class Token:
             self.head, self.dep = head, dep
             insort(head.children, self, key=lambda token: token.i)
 
+    def replace_head(self, dep: str) -> None:
+        """Take the head's place and its earlier dependents. The former head then depends on this token."""
+        former = self.head
+        if former is self:
+            return
+        if former.head is former:
+            former.children.remove(self)
+            self.head, self.dep = self, former.dep
+            former.head = self
+            insort(self.children, former, key=lambda token: token.i)
+        else:
+            self.attach(former.head, former.dep)
+        former.attach(self, dep)
+        for child in [child for child in former.children if child.i < self.i]:
+            child.attach(self, child.dep)
+
 
 class Parse:
     """Tokens with Penn tags and spaCy's English dependencies. Offsets count code points in `text`."""

@@ -8,6 +8,7 @@ from annotator.language.words import ARTICLES, COPULAS, words
 _PREMODIFIERS = words("det predet poss amod compound nmod nummod quantmod advmod npadvmod")
 _POSTMODIFIERS = words("prep relcl acl ccomp")
 _CASES = {"nsubj": "nom", "nsubjpass": "nom", "csubj": "nom", "dobj": "acc_v", "dative": "acc_v"}
+_WITHOUT_OBJECT = words("be become go come arrive die last")
 _FINITE = words("VBZ VBP VBD MD")
 
 
@@ -105,10 +106,21 @@ def _case(noun: Token) -> str:
     if noun.dep == "attr":
         if governor.child("expl") or (governor.dep == "xcomp" and governor.head.child("expl")):
             return "nom"
+        if _is_inverted(governor, noun):
+            return "nom"
         return "neither" if governor.lemma in COPULAS or governor.pos == "AUX" else "acc_v"
+    if noun.dep == "dobj" and governor.lemma in _WITHOUT_OBJECT:
+        return "neither"
     if noun.dep in ("nsubj", "nsubjpass") and _is_small_clause(governor):
         return "acc_v"
     return _CASES.get(noun.dep, "neither")
+
+
+def _is_inverted(verb: Token, noun: Token) -> bool:
+    """In “on the floor was a box” and “what is love?”, the noun after the verb is its subject."""
+    if verb.tag not in _FINITE or verb.dep == "conj" or verb.child("nsubj", "csubj", "nsubjpass"):
+        return False
+    return any(word.i < verb.i < noun.i and word.dep in ("prep", "attr", "advmod") for word in verb.children)
 
 
 def _is_small_clause(predicate: Token) -> bool:

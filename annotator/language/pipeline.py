@@ -82,6 +82,7 @@ def _dictionary(nlp: "Language", borrowed_vectors: Path | None) -> Dictionary:
     vectors, strings = vocab.vectors, vocab.strings
     lookups = getattr(dict(nlp.pipeline).get("lemmatizer"), "lookups", None)
     lemmas = lookups.get_table("lemma_index", {}) if lookups else {}
+    irregular = lookups.get_table("lemma_exc", {}) if lookups else {}
 
     def vector(word: str) -> Sequence[float] | None:
         row = vectors.key2row.get(strings[word])
@@ -90,7 +91,9 @@ def _dictionary(nlp: "Language", borrowed_vectors: Path | None) -> Dictionary:
     return Dictionary(
         nouns=frozenset(lemmas.get("noun", ())),
         adjectives=frozenset(lemmas.get("adj", ())),
-        others=frozenset({*lemmas.get("verb", ()), *lemmas.get("adv", ()), *nlp.Defaults.stop_words}),
+        verbs=frozenset(lemmas.get("verb", ())),
+        irregular_verbs={form: lemma for form, (lemma, *_) in irregular.get("verb", {}).items()},
+        others=frozenset({*lemmas.get("adv", ()), *nlp.Defaults.stop_words}),
         vector=vector,
     )
 

@@ -1,6 +1,7 @@
 """Corrects kinds of tag that the model gets wrong, above all in names and in learners' writing."""
 
 from annotator.language.dictionary import Dictionary
+from annotator.language.missed_nouns import recover_noun
 from annotator.language.parse import Parse, Token
 from annotator.language.words import (
     ADJECTIVE_ENDINGS,
@@ -13,45 +14,30 @@ from annotator.language.words import (
     words,
 )
 
-_NOUN_ROLES = words("nsubj nsubjpass dobj pobj attr")
-_MOTION_VERBS = words("go come get walk run drive return move")
+_DEGREES = words("very so too really quite")
+_LOOSE_ROLES = words("ROOT npadvmod dep")
 _TAGS = {(False, False): "NN", (False, True): "NNS", (True, False): "NNP", (True, True): "NNPS"}
 
 
 def retag(parse: Parse, dictionary: Dictionary) -> None:
     tokens = parse.tokens
+    inside = {token.text for token in tokens if not token.is_sent_start}
     for token in tokens:
         if token.text == "-":
             token.tag, token.pos = token.tag if token.tag == ":" else "HYPH", "PUNCT"
         elif token.tag[:2] == "NN":
             if _is_adjective_in_name(token, dictionary):
                 token.tag, token.pos, token.dep = "JJ", "ADJ", "amod"
+            elif _is_adjective(token, tokens, dictionary):
+                token.tag, token.pos = "JJ", "ADJ"
+            elif _is_stray(token, dictionary):
+                token.pos = "X"
             else:
-                _tag_as_noun(token, _is_proper(token, tokens, dictionary), dictionary)
+                _tag_as_noun(token, _is_proper(token, tokens, dictionary, inside), dictionary)
         elif token.text == "A" and not token.is_sent_start and tokens[token.i - 1].lower in LETTERED_NOUNS:
             token.tag, token.pos, token.dep = "SYM", "SYM", "nmod" if token.dep == "det" else token.dep
-        elif _is_bare_destination(token, tokens):
-            to = tokens[token.i - 1]
-            to.attach(tokens[token.i - 2], "prep")
-            to.tag, to.pos = "IN", "ADP"
-            token.attach(to, "pobj")
-            _make_noun(token, dictionary)
-        elif _is_missed_noun(token, dictionary):
-            _make_noun(token, dictionary)
-
-
-def _make_noun(token: Token, dictionary: Dictionary) -> None:
-    token.lemma = dictionary.singular(token.lower)
-    token.tag, token.pos = "NN" if token.lemma == token.lower else "NNS", "NOUN"
-
-
-def _is_bare_destination(token: Token, tokens: list[Token]) -> bool:
-    """Without its article, the noun in “went to beach” passes for a verb, and the omission would be lost."""
-    if token.tag != "VB" or token.i < 2 or token.head is token or token.child("dobj", "prt"):
-        return False
-    verb, to = tokens[token.i - 2 : token.i]
-    is_place = labels("animacy").get(token.lower) in ("place_time", "group")
-    return is_place and to.lower == "to" and verb.lemma in _MOTION_VERBS
+        else:
+            recover_noun(token, tokens, dictionary)
 
 
 def _is_adjective_in_name(token: Token, dictionary: Dictionary) -> bool:
@@ -64,21 +50,32 @@ def _is_adjective_in_name(token: Token, dictionary: Dictionary) -> bool:
     return len(word) > 4 and word in dictionary.adjectives and looks_like_one
 
 
-def _is_missed_noun(token: Token, dictionary: Dictionary) -> bool:
-    """A verb form is no subject or object unless it is a gerund, and a gerund alone is as good as a noun."""
-    if token.dep not in _NOUN_ROLES:
+def _is_adjective(token: Token, tokens: list[Token], dictionary: Dictionary) -> bool:
+    if token.tag[-1] == "S" or token.dep in ("pobj", "nsubj"):
         return False
-    if token.tag == "VBG":
-        return token.lower in dictionary.nouns and not token.child("dobj", "nsubj", "advmod", "prt")
-    return token.tag in ("VB", "VBP", "VBZ") and dictionary.singular(token.lower) in dictionary.nouns
+    if token.dep in ("attr", "acomp") and tokens[token.i - 1].lower in _DEGREES:  # “it was really fun”
+        return token.text == "fun" or token.text in dictionary.adjectives
+    return token.text in dictionary.adjectives and token.text not in dictionary.nouns
 
 
-def _is_proper(token: Token, tokens: list[Token], dictionary: Dictionary) -> bool:
+def _is_stray(token: Token, dictionary: Dictionary) -> bool:
+    """An unknown word with no place in a clause is an exclamation, or in another language."""
+    if token.dep not in _LOOSE_ROLES or not token.text.islower() or token.child("det", "poss"):
+        return False
+    return dictionary.is_unknown(token.text)
+
+
+def _is_proper(token: Token, tokens: list[Token], dictionary: Dictionary, inside: set[str]) -> bool:
     tagged_proper = token.tag[:3] == "NNP"
     if token.text.islower():
         if tagged_proper:
             return not (dictionary.is_ordinary(token.lower) and token.lower in dictionary.nouns)
         return token.lower in labels("names")
+    if token.is_sent_start and token.text.istitle() and token.lower not in labels("names"):
+        # A capital here says nothing, but the word's spelling in the rest of the essay does.
+        is_common = token.lower in inside or dictionary.singular(token.lower) in labels("animacy")
+        if is_common and token.text not in inside and token.dep != "compound":
+            return False
     if tagged_proper:
         return True
     before = tokens[token.i - 1]
@@ -97,7 +94,8 @@ def _is_in_running_text(noun: Token) -> bool:
 def _tag_as_noun(token: Token, proper: bool, dictionary: Dictionary) -> None:
     word = token.lower
     plural = token.tag[-1] == "S"
-    if word in SINGULARS_IN_S and word not in ("series", "species", "means"):
+    is_language = word.endswith("ese") and token.dep == "pobj" and not token.children  # “in Japanese”
+    if is_language or (word in SINGULARS_IN_S and word not in ("series", "species", "means")):
         plural = False
     elif word in PLURALS_WITHOUT_S:
         plural = True
@@ -106,4 +104,6 @@ def _tag_as_noun(token: Token, proper: bool, dictionary: Dictionary) -> None:
     ):
         plural = True
         token.lemma = token.lemma if proper else dictionary.singular(word)
+    if token.dep == "acomp" and word in dictionary.nouns and word not in dictionary.adjectives:
+        token.dep = "attr"  # “when I was student”
     token.tag, token.pos = _TAGS[proper, plural], "PROPN" if proper else "NOUN"

@@ -59,6 +59,8 @@ def _is_noun(phrase: Phrase) -> bool:
     head = phrase.head
     if (head.lower in NEVER_NOUNS and not head.text.isupper()) or not _WORD_LIKE.match(head.text):
         return False
+    if head.pos == "X" and not phrase.article:
+        return False
     if phrase.article or not head.text.islower():
         return True
     is_scrap = len(head.text) < 3 and head.lower not in SHORT_NOUNS

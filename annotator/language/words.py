@@ -20,6 +20,10 @@ def labels(name: str) -> dict[str, str]:
     return {word: label for label, listed in word_lists(name).items() for word in sorted(listed)}
 
 
+MODIFIER_TAGS = words("JJ JJR JJS VBN VBG VBD CD HYPH RB RBS RBR `` ''")
+MODIFIER_ROLES = words("compound nmod amod")
+PHRASE_ROLES = words("nsubj nsubjpass dobj pobj attr conj appos dative ROOT")
+
 ARTICLES = {"the": "DA", "a": "IA", "an": "IA"}
 DEMONSTRATIVES = words("this that these those")
 POSSESSIVES = words("my your his her its our their whose thy")
@@ -103,4 +107,16 @@ SELECTED_PREPOSITIONS = {
     "into": words("insight research investigation inquiry"),
     "from": words("letter message gift difference excerpt"),
 }
+# Prepositions that these verbs select after their object.
+VERBS_SELECTING = {
+    "from": words("get take seek buy receive learn borrow remove keep prevent protect save separate steal"),
+    "to": words("add give send bring take show tell offer sell pay lend teach explain introduce apply move"),
+    "into": words("put turn take bring divide translate throw pour"),
+    "on": words("put spend place leave impose base focus"),
+    "in": words("put spend place leave keep invest involve"),
+    "with": words("share compare replace fill provide combine mix spend discuss help"),
+    "for": words("thank ask pay blame use"),
+    "as": words("use see regard describe treat view define choose"),
+}
+MOTION_VERBS = words("go come get walk run drive return move travel")
 COPULAS = words("be s become seem remain appear stay prove get turn feel sound")

@@ -1,10 +1,18 @@
 import pytest
 
 from annotator.language.dictionary import Dictionary
+from annotator.language.extraction import candidates_in
 from annotator.language.parse import Parse
+from annotator.language.reattaching import reattach
+from annotator.language.retagging import retag
 
 POS = {"NNP": "PROPN", "NNPS": "PROPN", "NN": "NOUN", "NNS": "NOUN", "DT": "DET", "IN": "ADP", "JJ": "ADJ"}
 LEMMAS = {"is": "be", "are": "be", "was": "be", "has": "have", "got": "get", "built": "build", "owns": "own"}
+DICTIONARY = Dictionary(
+    nouns={"earphone", "context", "cat", "sky", "student", "criminal", "beginning", "writing"},
+    adjectives={"national", "criminal", "delicious"},
+    verbs={"beach", "work"},
+)
 
 
 def write_out(written):
@@ -24,3 +32,16 @@ def write_out(written):
 @pytest.fixture
 def parsed_as():
     return write_out
+
+
+@pytest.fixture
+def found():
+    """Each candidate by its head word, after the corrections that every real parse gets."""
+
+    def by_head(written):
+        parse = write_out(written)
+        retag(parse, DICTIONARY)
+        reattach(parse)
+        return {parse.text[c.head_start : c.head_end]: c for c in candidates_in(parse, DICTIONARY)}
+
+    return by_head

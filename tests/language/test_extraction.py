@@ -61,6 +61,10 @@ def test_a_hyphenated_noun_is_one_phrase():
     assert [(head, values["form"]) for head, values in targets("I saw a co-worker.")] == [("worker", "IA")]
 
 
+def test_an_unknown_word_is_a_target_only_in_a_clause():
+    assert [head for head, _ in targets("I ate monjayaki.\n\nnandakke")] == ["monjayaki"]
+
+
 def test_a_long_essay_without_stops_loses_no_noun():
     assert sum(head == "dog" for head, _ in targets("we saw the dog and " * 600)) == 600
 
@@ -72,6 +76,7 @@ def test_any_text_gives_sound_offsets_and_complete_values(text):
     scheme = default_scheme()
     assert all(token.text and token.text == token.text.strip() for token in found.parse)
     assert all(a.end <= b.start for a, b in pairwise(found.parse))
+    assert all(token in token.head.children for token in found.parse if token.head is not token)
     assert Parse.from_bytes(found.parse.to_bytes(), text) == found.parse
     assert len({c.head_start for c in found.candidates}) == len(found.candidates)
     for candidate in found.candidates:

@@ -2,28 +2,11 @@ import pytest
 
 from annotator.language.dictionary import Dictionary
 from annotator.language.extraction import REVIEW_NOTES, candidates_in
-from annotator.language.reattaching import reattach
-from annotator.language.retagging import retag
-
-DICTIONARY = Dictionary(nouns={"earphone", "context", "cat", "sky"}, adjectives={"national"})
-
-
-@pytest.fixture
-def found(parsed_as):
-    """Each candidate by its head word, after the corrections that every real parse gets."""
-
-    def by_head(written):
-        parse = parsed_as(written)
-        retag(parse, DICTIONARY)
-        reattach(parse)
-        return {parse.text[c.head_start : c.head_end]: c for c in candidates_in(parse, DICTIONARY)}
-
-    return by_head
 
 
 def test_a_phrase_keeps_its_postmodifier_and_the_nested_phrase_counts(parsed_as):
     parse = parsed_as("the/DT/det/2 price/NN/ROOT/2 of/IN/prep/2 bread/NN/pobj/3 ././punct/2")
-    phrases = [(parse.text[c.start : c.end], c.values["form"]) for c in candidates_in(parse, DICTIONARY)]
+    phrases = [(parse.text[c.start : c.end], c.values["form"]) for c in candidates_in(parse, Dictionary())]
     assert phrases == [("the price of bread", "DA"), ("bread", "ZA")]
 
 
@@ -84,6 +67,8 @@ def test_doubtful_cases_are_kept_and_marked(found, written, head, review):
         ("tea/NN/nsubjpass/3 is/VBZ/auxpass/3 sold/VBN/ROOT/3", "nom"),
         ("there/EX/expl/2 is/VBZ/ROOT/2 tea/NN/attr/2", "nom"),
         ("it/PRP/nsubj/2 is/VBZ/ROOT/2 tea/NN/attr/2", "neither"),
+        ("in/IN/prep/3 it/PRP/pobj/1 was/VBD/ROOT/3 tea/NN/attr/3", "nom"),
+        ("it/PRP/nsubj/2 becomes/VBZ/ROOT/2 tea/NN/dobj/2", "neither"),
         ("drink/VB/ROOT/1 milk/NN/dobj/1 or/CC/cc/2 tea/NN/conj/2", "acc_v"),
         ("drink/VB/ROOT/1 milk/NN/dobj/1 or/CC/cc/1 tea/NN/conj/1", "acc_v"),
         ("let/VB/ROOT/1 tea/NN/nsubj/3 cool/VB/ccomp/1", "acc_v"),
@@ -102,6 +87,7 @@ def test_case_and_whether_there_is_a_verb_type(found, written, case):
     [
         ("quiet/JJ/amod/3 town/NN/compound/3 hall/NN/ROOT/3", "hall", {"premod_a", "premod_n"}),
         ("National/NNP/compound/2 Gallery/NNP/ROOT/2", "Gallery", {"premod_a"}),
+        ("co/NN/compound/3 -/HYPH/punct/3 worker/NN/ROOT/3", "worker", set()),
         ("take/VB/ROOT/1 care/NN/dobj/1 of/IN/prep/1 it/PRP/pobj/3", "care", {"postmod_p"}),
         ("man/NN/ROOT/1 who/WP/nsubj/3 called/VBD/relcl/1", "man", {"postmod_rc"}),
         ("man/NN/ROOT/1 sitting/VBG/acl/1", "man", set()),
@@ -117,47 +103,3 @@ def test_modification(found, written, head, flags):
 def test_a_learners_article_is_never_corrected(found):
     values = found("a/DT/det/2 books/NNS/ROOT/2")["books"].values
     assert (values["form"], values["number"]) == ("IA", "plural")
-
-
-@pytest.mark.parametrize(
-    ("word", "tag", "expected"),
-    [
-        ("earphone", "NNP", ("common", "singular")),
-        ("japan", "NN", ("proper", "singular")),
-        ("contexts", "NN", ("common", "plural")),
-        ("physics", "NNS", ("common", "singular")),
-        ("cats", "VBZ", ("common", "plural")),
-    ],
-)
-def test_spelling_overrules_an_unlikely_tag(found, word, tag, expected):
-    values = found(f"like/VB/ROOT/1 {word}/{tag}/dobj/1")[word].values
-    assert (values["noun_type"], values["number"]) == expected
-
-
-def test_the_article_before_a_close_apposition_belongs_to_the_common_noun(found):
-    candidates = found("saw/VBD/ROOT/1 the/DT/det/4 film/NN/compound/4 Titanic/NNP/dobj/1")
-    described = {head: (c.is_target, c.values["form"], c.values["case"]) for head, c in candidates.items()}
-    assert described == {"film": (True, "DA", "acc_v"), "Titanic": (True, "ZA", "neither")}
-
-
-def test_a_noun_taken_for_a_verb_for_want_of_an_article_is_found(found):
-    values = found("go/VB/ROOT/1 to/TO/aux/3 beach/VB/advcl/1")["beach"].values
-    assert (values["form"], values["case"]) == ("ZA", "acc_p")
-    assert not found("go/VB/ROOT/1 to/TO/aux/3 swim/VB/advcl/1")
-
-
-@pytest.mark.parametrize(
-    ("written", "noun"),
-    [
-        ("had/VBD/ROOT/1 parties/NNS/dobj/1 on/IN/prep/2 Saturday/NNP/pobj/3", "parties"),
-        ("there/EX/expl/2 are/VBP/ROOT/2 shops/NNS/attr/2 in/IN/prep/3 Osaka/NNP/pobj/4", "shops"),
-        ("take/VB/ROOT/1 care/NN/dobj/1 of/IN/prep/2", "care"),
-    ],
-)
-def test_an_adverbial_after_an_object_does_not_modify_it(found, written, noun):
-    assert found(written)[noun].values["postmod_p"] == "no"
-
-
-def test_an_infinitive_may_have_a_subject_of_its_own(found):
-    written = "is/VBZ/ROOT/1 chance/NN/attr/1 for/IN/mark/6 us/PRP/nsubj/6 to/TO/aux/6 win/VB/advcl/1"
-    assert found(written)["chance"].values["postmod_ic"] == "yes"
