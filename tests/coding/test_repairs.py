@@ -67,12 +67,14 @@ def test_added_and_restored_phrases_count_in_progress_until_taken_back(lead, cod
 def test_the_page_shows_where_the_sample_ends_and_nothing_is_added_after_it(
     project, coder, open_essay, code_word
 ):
-    essay = add_essay(project, "I saw [a dog]. It had fleas.")
-    project.essays.update(sampled_until=13)
+    essay = add_essay(project, "I saw [a dog] run. It had fleas.")
+    project.essays.update(sampled_until=11)
     screen = open_essay(coder, essay)
+    expect(screen.page.locator("#essay p").first).to_have_text("I saw a dog run.")
+    expect(screen.page.locator("#essay p:first-child [data-beyond]")).to_contain_text(["run"])
     expect(screen.page.locator("#essay .sample-end + p")).to_have_text("It had fleas.")
     screen.press("+")
     screen.click_word("fleas")
     screen.expect_text("beyond the end of the sample")
-    assert code_word(coder, essay, 21).json()["code"] == "beyond_sample"
+    assert code_word(coder, essay, 24).json()["code"] == "beyond_sample"
     assert code_word(coder, essay, SAW).status_code == 200

@@ -2,7 +2,7 @@ import { element } from "../dom.js";
 
 const SLOT = "▢\u00a0";
 const LONGEST_BLOCK = 600; // segments; a longer paragraph goes on in a new block, since each is repainted whole
-const SAMPLE_END = "The sample ends here. The rest is not coded.";
+const SAMPLE_END = "Grey text lies beyond the sample, and is not coded.";
 const NO_MARKS = { kind: "", open: "", close: "" };
 
 /** The text, a span to each segment. Offsets are the server's, and are never counted here. */
@@ -31,8 +31,10 @@ export class EssayView {
   #paragraphs() {
     const paragraphs = [element("p")];
     let first = 0;
-    const sampleEnd = this.segments.findIndex((segment) => segment.isBeyondSample);
-    this.segments.forEach(({ text, node, isSpace }, index) => {
+    // The note waits for a new sentence, because the last targets are judged by the whole of theirs.
+    const sampleEnd = this.segments.findIndex((segment, index) => segment.isBeyondSample && this.#opensSentence(index));
+    this.segments.forEach(({ text, node, isSpace, isBeyondSample }, index) => {
+      node.toggleAttribute("data-beyond", isBeyondSample);
       if (index === sampleEnd) {
         paragraphs.push(element("p", { className: "sample-end", textContent: SAMPLE_END }), element("p"));
         first = index;
@@ -41,13 +43,17 @@ export class EssayView {
       const wrapsSentence = breaks === 1 && /^\p{Ll}/u.test(this.segments[index + 1]?.text ?? "");
       if (breaks) node.textContent = " ";
       paragraphs.at(-1).append(node);
-      const isOverlong = isSpace && index - first > LONGEST_BLOCK && /[.!?]$/.test(this.segments[index - 1].text);
+      const isOverlong = index - first > LONGEST_BLOCK && this.#opensSentence(index + 1);
       if (!isOverlong && (!breaks || wrapsSentence)) return;
       paragraphs.at(-1).classList.toggle("continued", !breaks);
       paragraphs.push(element("p"));
       first = index;
     });
     return paragraphs;
+  }
+
+  #opensSentence(index) {
+    return index > 1 && this.segments[index - 1].isSpace && /[.!?]$/.test(this.segments[index - 2].text);
   }
 
   indexAt(offset) {

@@ -18,9 +18,10 @@ function againstKey({ state, feedback }, scheme) {
   if (feedback.is_target !== state.is_target) {
     return ["warning", `In the answer key this is ${feedback.is_target ? "a" : "not a"} target.`];
   }
-  const others = Object.entries(scheme.known(feedback.values)).filter(([field, level]) => state.values[field] !== level);
+  const key = scheme.known(feedback.values);
+  const others = scheme.fields.filter(({ id }) => key[id] && key[id] !== state.values[id]);
   if (!others.length || !state.is_target) return ["success", "You agree with the answer key."];
-  const named = others.map(([field, level]) => `${scheme.field(field).label}: ${scheme.level(field, level).name}`);
+  const named = others.map(({ id, label }) => `${label}: ${scheme.level(id, key[id]).name}`);
   return ["warning", `The answer key has ${named.join("; ")}.`];
 }
 
