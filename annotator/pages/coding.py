@@ -9,7 +9,7 @@ from annotator.pages.access import project_page
 from annotator.pages.rendering import project_response
 from annotator.queries.hiding import as_coder, essay_title, sees_articles, sees_writers
 from annotator.queries.seats import Seat
-from annotator.queries.workload import essays_to_code, next_essay, with_own_progress
+from annotator.queries.workload import essays_to_code, last_coded, next_essay, with_own_progress
 from annotator.queries.worksheet import flagged_phrases, queue_name
 
 ESSAYS_PER_PAGE = 50
@@ -30,6 +30,7 @@ def coding_list(request: HttpRequest, seat: Seat) -> HttpResponse:
         rows=[(essay, essay_title(viewer, essay), flagged[essay.pk]) for essay in listed],
         shows_words=sees_articles(viewer),
         upcoming=next_essay(seat),
+        is_new=not last_coded(seat),
         queue_name=queue_name(seat.user),
     )
 

@@ -11,6 +11,7 @@ from annotator.models import Role
 from annotator.pages.access import project_page
 from annotator.pages.rendering import project_response
 from annotator.queries.blindness import withheld_ids
+from annotator.queries.hiding import opaque_title
 from annotator.queries.ledger import ledger
 from annotator.queries.practice import key_obstacles, practice_tallies
 from annotator.queries.practice_scores import field_scores
@@ -37,9 +38,10 @@ def practice(request: HttpRequest, seat: Seat) -> HttpResponse:
         request,
         seat,
         "team/practice.html",
-        keys=[(entry, obstacles[entry.pk]) for entry in keys],
+        keys=[(entry, opaque_title(entry.key), obstacles[entry.pk]) for entry in keys],
         page=page,
-        candidates=[(entry, obstacles[entry.pk]) for entry in page],
+        candidates=[(entry, opaque_title(entry.key), obstacles[entry.pk]) for entry in page],
+        has_practice=any(entry.is_key or entry.practising for entry in entries),
         judged=judged,
         team=[
             (

@@ -15,6 +15,7 @@ class Entry:
     """One essay. People are user keys, and `assigned` and `done` are about the study."""
 
     pk: int
+    key: str
     source: str
     given_id: str
     l1: str
@@ -76,7 +77,7 @@ class Entry:
 def ledger(project: Project, essays: Collection[int] | None = None) -> list[Entry]:
     chosen = project.essays.all() if essays is None else project.essays.filter(pk__in=essays)
     rows = chosen.order_by("pk").values_list(
-        *("pk", "source", "given_id", "writer__l1", "proficiency", "target_count"),
+        *("pk", "key", "source", "given_id", "writer__l1", "proficiency", "target_count"),
         *("in_reliability_sample", "is_answer_key", "text_hash"),
     )
     entries = {row[0]: Entry(*row) for row in rows}

@@ -48,6 +48,18 @@ def test_practice_comes_first_and_starts_empty(key, coder):
     assert sitting_for(seat_of(coder), key) == Sitting(PRACTICE, starts_empty=True)
 
 
+def test_a_newcomer_is_told_how_to_begin(key, coder):
+    assert "You begin with practice" in coder.get("/projects/study/code/").text
+    code(coder, targets(key)[0])
+    assert "You begin with practice" not in coder.get("/projects/study/code/").text
+
+
+def test_a_key_is_listed_under_the_title_that_it_was_coded_by(key, lead):
+    title = lead.get(f"/projects/study/code/{key.key}/").context["title"]
+    assert title != key.given_id
+    assert title in lead.get(f"{TEAM}practice/").text
+
+
 def test_a_key_is_closed_to_new_study_coders_but_open_to_its_own(key, lead, second_coder):
     assert (key in open_to(lead), key in open_to(second_coder)) == (True, False)
     give(lead, lead)
