@@ -75,7 +75,6 @@ def _page(request: HttpRequest, seat: Seat, shown: Study, **context: Any) -> Htt
         answers=sum(rater.answered for rater in raters),
         has_report=any(rater.answered and is_counted(shown, rater) for rater in raters),
         follow_up=FollowUpForm(initial={"count": max(1, size // 2)}),
-        is_local=request.get_host().startswith(("127.0.0.1", "localhost", "[::1]")),
         **context,
     )
 

@@ -32,7 +32,11 @@ def invite(page, role):
     page.get_by_role("link", name="Members").click()
     page.get_by_label("Role").select_option(label=role)
     page.get_by_role("button", name="Make an invitation link").click()
-    return page.get_by_label("Send this link").input_value()
+    expect(page.get_by_text("links work only on this computer")).to_be_visible()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    return page.evaluate("navigator.clipboard.readText()")
 
 
 def draw_sample(page, coders, essays):
