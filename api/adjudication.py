@@ -10,6 +10,7 @@ from analysis.errors import Refusal
 from annotator.actions.adjudication import adjudicate, undo
 from annotator.actions.disclosure import disclose
 from annotator.models import Essay, Phrase, Role
+from annotator.pages.heavy import heavy
 from annotator.queries import hiding
 from annotator.queries.adjudication import queue
 from annotator.queries.blindness import refuse_if_owed
@@ -96,7 +97,7 @@ class UndoDecision(AdjudicationView):
 
 
 project_urls = [
-    path("adjudication/", AdjudicationQueue.as_view(), name="api-adjudication"),
+    path("adjudication/", heavy(AdjudicationQueue.as_view()), name="api-adjudication"),
     path("essays/<slug:essay_key>/disputes/", DisputedEssay.as_view(), name="api-disputes"),
     path("phrases/<slug:phrase_key>/decision/", PhraseDecision.as_view(), name="api-decision"),
     path("phrases/<slug:phrase_key>/decision/undo/", UndoDecision.as_view(), name="api-decision-undo"),

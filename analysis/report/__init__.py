@@ -15,7 +15,7 @@ from analysis.report.blocks import (
     Table,
 )
 from analysis.report.numbers import format_number, format_p
-from analysis.report.page import content_security_policy, render
+from analysis.report.page import render
 
 __all__ = [
     "Block",
@@ -30,7 +30,6 @@ __all__ = [
     "Report",
     "Section",
     "Table",
-    "content_security_policy",
     "format_number",
     "format_p",
     "render",

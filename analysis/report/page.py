@@ -14,13 +14,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from analysis.report import vega
 from analysis.report.blocks import Chart, Quotations, Report, Table, walk
+from analysis.report_policy import NOTHING_ALLOWED
 from analysis.spreadsheets import write_frame
 
 MAX_OPEN_ROWS = 16
 MAX_SHOWN_ROWS = 1000  # the download has the rest
-
-_NOTHING_ALLOWED = "default-src 'none'; base-uri 'none'; form-action 'none'"
-_OWN_POLICY = re.compile(r'<meta http-equiv="Content-Security-Policy" content="([\w \'+/=;:-]+)">', re.ASCII)
 
 
 def render(report: Report, attachments: Mapping[str, bytes] | None = None) -> str:
@@ -38,16 +36,10 @@ def render(report: Report, attachments: Mapping[str, bytes] | None = None) -> st
         attachments={name: b64encode(content).decode() for name, content in (attachments or {}).items()},
         style=style,
         scripts=scripts,
-        policy=f"{_NOTHING_ALLOWED}; {allowed}",
+        policy=f"{NOTHING_ALLOWED}; {allowed}",
         table_numbers=count(1),
         chart_numbers=count(1),
     )
-
-
-def content_security_policy(html: str) -> str:
-    """The header under which to serve a stored report, whichever version of npcoder rendered it."""
-    found = _OWN_POLICY.search(html)
-    return f"{found[1] if found else _NOTHING_ALLOWED}; frame-ancestors 'self'"
 
 
 def _has_links(block: object) -> bool:

@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from annotator.actions.runs import start_run
 from annotator.models import Dataset, Project, Role, Run
 from annotator.pages.access import signed_in
+from annotator.pages.heavy import heavy
 from annotator.pages.run_form import RunForm
 from annotator.queries.seats import projects_of
 
@@ -54,7 +55,7 @@ class StartsRuns(LeadAdmin):
         return format_html('<a class="button" href="{}">{}</a>', url, self.button)
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.run_form)
+        view = heavy(self.admin_site.admin_view(self.run_form))
         return [path("<int:key>/run/", view, name=self.url_name), *super().get_urls()]
 
     def run_form(self, request: HttpRequest, key: int) -> HttpResponse:

@@ -11,7 +11,7 @@ from django.db import DatabaseError, connection
 
 from annotator.faults import fault_behind
 from annotator.jobs.attempt import Attempt
-from annotator.jobs.process import JobProcess
+from annotator.jobs.process import ChildProcess
 from annotator.jobs.runner import claim, hand_back, heartbeat, record_crash, untidy_jobs
 from annotator.models import Job
 
@@ -24,7 +24,7 @@ class Lane:
     kind: str
     job_id: int | None = None
     attempt: Attempt | None = None
-    process: JobProcess | None = None
+    process: ChildProcess | None = None
     idle_since: float = 0
 
 
@@ -76,14 +76,14 @@ class Lanes:
             connection.close_if_unusable_or_obsolete()
             record_crash(lane.attempt.own_row())  # finds no row if the job has ended
 
-    def _process(self, lane: Lane) -> JobProcess:
+    def _process(self, lane: Lane) -> ChildProcess:
         with self._lock:
             if self._closed:
                 raise SystemExit  # ends this thread only
             if lane.process and not lane.process.is_alive:
                 lane.process.stop()
                 lane.process = None
-            lane.process = lane.process or JobProcess()
+            lane.process = lane.process or ChildProcess("job")
             return lane.process
 
     def release_idle(self) -> None:

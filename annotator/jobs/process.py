@@ -1,4 +1,4 @@
-"""A worker does its jobs in child processes.
+"""Child processes that carry out orders: a worker's jobs, and the web server's heavy pages.
 
 So a run cannot slow an import through Python's global lock, a job that crashes takes no other with it,
 a cancelled one stops at once, and memory goes back to the system afterwards.
@@ -14,21 +14,21 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from pathlib import Path
 
 # -P keeps a folder named `api` or `analysis` in the user's directory from shadowing ours.
 NPCODER = (sys.executable, "-P", "-m", "annotator.site")
 LOOK_SECONDS = 0.5
-NICENESS = 10  # people who are saving codes come first
 
 
-class JobProcess:
-    """The worker's end: it writes an order on a line, and a line comes back when that is carried out."""
+class ChildProcess:
+    """The parent's end: it writes an order on a line, and a line comes back when that is carried out."""
 
-    def __init__(self) -> None:
+    def __init__(self, command: str) -> None:
         # Its temporary files hold essays, and a killed process cannot remove them itself.
-        self._scratch = tempfile.mkdtemp(prefix="npcoder-job-")
+        self.scratch = Path(tempfile.mkdtemp(prefix=f"npcoder-{command}-"))
         self._child = subprocess.Popen(
-            [*NPCODER, "job", self._scratch],
+            [*NPCODER, command, self.scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
@@ -71,14 +71,12 @@ class JobProcess:
         self._child.wait()
         assert self._child.stdin
         self._child.stdin.close()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        shutil.rmtree(self.scratch, ignore_errors=True)
 
 
-def orders(scratch: str) -> Iterator[str]:
-    """The child's end. It dies with its worker, because that closes its input."""
-    if sys.platform != "win32":
-        os.nice(NICENESS)
-    tempfile.tempdir = scratch
+def orders(scratch: Path) -> Iterator[str]:
+    """The child's end. It dies with its parent, because that closes its input."""
+    tempfile.tempdir = str(scratch)
     incoming = os.fdopen(os.dup(0), "rb", buffering=0)
     answers = os.dup(1)
     os.dup2(2, 1)  # what a library prints is no answer

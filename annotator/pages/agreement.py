@@ -15,7 +15,8 @@ from annotator.actions.disclosure import disclose
 from annotator.models import Phrase, Role
 from annotator.pages.access import project_page
 from annotator.pages.downloads import sheets_download, without_withheld
-from annotator.pages.rendering import download, project_response
+from annotator.pages.heavy import heavy
+from annotator.pages.rendering import download, project_response, report_response
 from annotator.queries.agreement.recoding import recoders
 from annotator.queries.blindness import describe_withheld, withheld_ids
 from annotator.queries.final_codes import final_codes
@@ -68,6 +69,7 @@ def _figures(rows: Sequence[Any], names: Sequence[str]) -> list[dict[str, Any]]:
     ]
 
 
+@heavy
 @project_page(Role.LEAD)
 def agreement(request: HttpRequest, seat: Seat) -> HttpResponse:
     from annotator.queries.agreement import wording
@@ -99,6 +101,7 @@ def agreement(request: HttpRequest, seat: Seat) -> HttpResponse:
     )
 
 
+@heavy
 @project_page(Role.LEAD)
 def pairs(request: HttpRequest, seat: Seat) -> HttpResponse:
     from annotator.queries.agreement import wording
@@ -126,15 +129,15 @@ def over_time(request: HttpRequest, seat: Seat) -> HttpResponse:
     return _respond(request, seat, "time", None)
 
 
+@heavy
 @xframe_options_sameorigin
 @project_page(Role.LEAD)
 def over_time_report(request: HttpRequest, seat: Seat) -> HttpResponse:
-    from analysis.report import content_security_policy, render
+    from analysis.report import render
     from annotator.queries.agreement.drift import drift_report
     from annotator.queries.agreement.tables import Tables
 
-    html = render(drift_report(Tables(_codes(request, seat))))
-    return HttpResponse(html, headers={"Content-Security-Policy": content_security_policy(html)})
+    return report_response(render(drift_report(Tables(_codes(request, seat)))))
 
 
 def _detail(request: HttpRequest, codes: "Codes") -> "FieldDetail":
@@ -146,6 +149,7 @@ def _detail(request: HttpRequest, codes: "Codes") -> "FieldDetail":
     return detail
 
 
+@heavy
 @project_page(Role.LEAD)
 def field(request: HttpRequest, seat: Seat) -> HttpResponse:
     from annotator.queries.agreement import wording
@@ -172,6 +176,7 @@ def field(request: HttpRequest, seat: Seat) -> HttpResponse:
     )
 
 
+@heavy
 @project_page(Role.LEAD)
 def cases(request: HttpRequest, seat: Seat) -> HttpResponse:
     """The phrases behind a cell of a confusion matrix."""
@@ -189,6 +194,7 @@ def cases(request: HttpRequest, seat: Seat) -> HttpResponse:
     return _respond(request, seat, "cases", codes, detail=detail, page=page, cases=shown, **cell)
 
 
+@heavy
 @project_page(Role.LEAD)
 def agreement_export(request: HttpRequest, seat: Seat, extension: str) -> FileResponse:
     from annotator.queries.agreement import files

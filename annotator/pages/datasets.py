@@ -12,6 +12,7 @@ from annotator.actions.disclosure import disclose, open_dataset
 from annotator.models import Role
 from annotator.pages.access import project_page
 from annotator.pages.downloads import sheets_download, without_withheld
+from annotator.pages.heavy import heavy
 from annotator.pages.rendering import project_response, refusals_shown_on
 from annotator.queries.blindness import describe_withheld, withheld_ids
 from annotator.queries.history import history_sheet
@@ -32,6 +33,7 @@ class FreezeForm(forms.Form):
     )
 
 
+@heavy
 @project_page(Role.LEAD)
 def datasets(request: HttpRequest, seat: Seat) -> HttpResponse:
     form = FreezeForm(request.POST if request.method == "POST" else None)
@@ -70,6 +72,7 @@ def dataset_file(request: HttpRequest, seat: Seat, number: int) -> StreamingHttp
     return StreamingHttpResponse(iter(lambda: file.read(CHUNK_BYTES), b""), headers=headers)
 
 
+@heavy
 @project_page(Role.LEAD)
 def dataset_workbook(request: HttpRequest, seat: Seat, number: int) -> FileResponse:
     dataset = get_object_or_404(seat.project.datasets, number=number)
@@ -84,6 +87,7 @@ def dataset_codebook(request: HttpRequest, seat: Seat, number: int, extension: s
     return sheets_download([sheet], f"{seat.project.slug}-dataset-{number}-codebook", extension)
 
 
+@heavy
 @project_page(Role.LEAD)
 def codes_export(request: HttpRequest, seat: Seat, extension: str) -> FileResponse:
     with snapshot(seat.project) as project:
@@ -105,6 +109,7 @@ def live_codebook(request: HttpRequest, seat: Seat, extension: str) -> FileRespo
     return sheets_download([sheet], f"{seat.project.slug}-codebook", extension)
 
 
+@heavy
 @project_page(Role.LEAD)
 def history_export(request: HttpRequest, seat: Seat, extension: str) -> FileResponse:
     with snapshot(seat.project) as project:

@@ -14,6 +14,7 @@ from annotator.actions.deleting import delete_essays, delete_project, erase_writ
 from annotator.backup.kept import backups_holding
 from annotator.models import Role
 from annotator.pages.access import project_page
+from annotator.pages.heavy import heavy
 from annotator.pages.rendering import project_response, refusals_shown_on
 from annotator.queries.losses import essay_losses, project_losses, traces_of
 from annotator.queries.seats import Seat
@@ -57,6 +58,7 @@ def _still_in(backups: Sequence[Path], subject: str) -> str:
     return f"These files in the data folder’s “backups” still hold {subject}: {names}. {elsewhere}"
 
 
+@heavy
 @project_page(Role.LEAD)
 def project_deletion(request: HttpRequest, seat: Seat) -> HttpResponse:
     project = seat.project
@@ -71,6 +73,7 @@ def project_deletion(request: HttpRequest, seat: Seat) -> HttpResponse:
     )
 
 
+@heavy
 @project_page(Role.LEAD)
 def essay_deletion(request: HttpRequest, seat: Seat) -> HttpResponse:
     choice = EssayChoice(request.GET or None)
@@ -94,6 +97,7 @@ def essay_deletion(request: HttpRequest, seat: Seat) -> HttpResponse:
     return project_response(request, seat, "settings/delete_essays.html", choice=choice, **context)
 
 
+@heavy
 @project_page(Role.LEAD)
 def writer_erasure(request: HttpRequest, seat: Seat) -> HttpResponse:
     choice = WriterChoice(request.GET or None)

@@ -9,7 +9,7 @@ from annotator.actions.disclosure import open_dataset
 from annotator.actions.jobs import cancel_job, retry_job
 from annotator.models import Job, JobFile, Role
 from annotator.pages.access import project_page
-from annotator.pages.rendering import download, project_response
+from annotator.pages.rendering import download, project_response, report_response
 from annotator.queries.seats import Seat
 
 
@@ -62,10 +62,7 @@ def job_file(request: HttpRequest, seat: Seat, job_id: int, name: str) -> FileRe
 @xframe_options_sameorigin
 @project_page(Role.LEAD)
 def job_report(request: HttpRequest, seat: Seat, job_id: int) -> HttpResponse:
-    from analysis.report import content_security_policy  # brings pandas, which most requests do without
-
-    html = _file(seat, job_id, "report.html").read().decode()
-    return HttpResponse(html, headers={"Content-Security-Policy": content_security_policy(html)})
+    return report_response(_file(seat, job_id, "report.html").read().decode())
 
 
 project_urls = [

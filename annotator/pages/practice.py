@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from annotator.actions.practice import excuse_from_practice, give_practice, mark_key, unmark_key
 from annotator.models import Role
 from annotator.pages.access import project_page
+from annotator.pages.heavy import heavy
 from annotator.pages.rendering import project_response
 from annotator.queries.blindness import withheld_ids
 from annotator.queries.hiding import opaque_title
@@ -68,6 +69,7 @@ def practice_key(request: HttpRequest, seat: Seat, essay_id: int) -> HttpRespons
     return redirect("team-practice", seat.project.slug)
 
 
+@heavy
 @project_page(Role.LEAD)
 def practice_of(request: HttpRequest, seat: Seat, user_id: int) -> HttpResponse:
     user = get_object_or_404(team_of(seat), pk=user_id)
@@ -82,6 +84,7 @@ def practice_of(request: HttpRequest, seat: Seat, user_id: int) -> HttpResponse:
     return redirect("team-practice", seat.project.slug)
 
 
+@heavy
 @project_page(Role.CODER)
 def own_score(request: HttpRequest, seat: Seat) -> HttpResponse:
     return _score_page(request, seat, seat.user)

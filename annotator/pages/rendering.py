@@ -9,6 +9,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from analysis.errors import Refusal
+from analysis.report_policy import content_security_policy
 from annotator.pages.navigation import tabs_for
 from annotator.queries.seats import Seat
 
@@ -28,6 +29,10 @@ def refusals_shown_on(form: BaseForm) -> Iterator[None]:
         yield
     except Refusal as refusal:
         form.add_error(None, refusal.message)
+
+
+def report_response(html: str) -> HttpResponse:
+    return HttpResponse(html, headers={"Content-Security-Policy": content_security_policy(html)})
 
 
 def download(content: bytes, name: str) -> FileResponse:

@@ -8,7 +8,8 @@ from analysis.errors import Refusal
 from annotator.actions.disclosure import open_dataset
 from annotator.models import Job, Role, Run
 from annotator.pages.access import project_page
-from annotator.pages.rendering import project_response
+from annotator.pages.heavy import heavy
+from annotator.pages.rendering import project_response, report_response
 from annotator.pages.run_form import RunForm
 from annotator.queries.seats import Seat
 
@@ -31,6 +32,7 @@ def _named_run(seat: Seat, key: str) -> Run:
     return get_object_or_404(_runs(seat), pk=key)
 
 
+@heavy
 @project_page(Role.LEAD)
 def analysis(request: HttpRequest, seat: Seat) -> HttpResponse:
     form = RunForm(request, seat.project)
@@ -41,6 +43,7 @@ def analysis(request: HttpRequest, seat: Seat) -> HttpResponse:
     return project_response(request, seat, "runs/list.html", form=form, runs=runs, can_compare=finished > 1)
 
 
+@heavy
 @project_page(Role.LEAD)
 def run_again(request: HttpRequest, seat: Seat, number: int) -> HttpResponse:
     dataset = get_object_or_404(seat.project.datasets, number=number)
@@ -98,18 +101,18 @@ def comparison(request: HttpRequest, seat: Seat) -> HttpResponse:
     return project_response(request, seat, "runs/comparison.html", runs=_two_runs(request, seat))
 
 
+@heavy
 @xframe_options_sameorigin
 @project_page(Role.LEAD)
 def comparison_report(request: HttpRequest, seat: Seat) -> HttpResponse:
     """It holds only totals, and so nothing that blind coding withholds."""
     from analysis.mupdar import read_results
     from analysis.mupdar.report.comparison import TABLES, compare
-    from analysis.report import content_security_policy, render
+    from analysis.report import render
 
     first, second = _two_runs(request, seat)
     results = read_results(first.read_file, TABLES), read_results(second.read_file, TABLES)
-    html = render(compare(*results, (first.description, second.description)))
-    return HttpResponse(html, headers={"Content-Security-Policy": content_security_policy(html)})
+    return report_response(render(compare(*results, (first.description, second.description))))
 
 
 project_urls = [

@@ -19,7 +19,8 @@ from annotator.models import Role
 from annotator.models.judgements import Study
 from annotator.pages.access import project_page
 from annotator.pages.downloads import sheets_download
-from annotator.pages.rendering import download, project_response, refusals_shown_on
+from annotator.pages.heavy import heavy
+from annotator.pages.rendering import download, project_response, refusals_shown_on, report_response
 from annotator.pages.study_forms import ArticleStudyForm, FollowUpForm, L1StudyForm, RatersForm, StudyForm
 from annotator.queries.blindness import refuse_if_withheld
 from annotator.queries.seats import Seat
@@ -49,6 +50,7 @@ def studies(request: HttpRequest, seat: Seat) -> HttpResponse:
     return project_response(request, seat, "tools/studies/list.html", studies=listed.order_by("-pk"))
 
 
+@heavy
 @project_page(Role.LEAD)
 def new_study(request: HttpRequest, seat: Seat, kind: str) -> HttpResponse:
     if kind not in FORMS:
@@ -104,6 +106,7 @@ def change_rater(request: HttpRequest, seat: Seat, study_id: int, rater_id: int)
     return redirect(shown)
 
 
+@heavy
 @require_POST
 @project_page(Role.LEAD)
 def change_study(request: HttpRequest, seat: Seat, study_id: int) -> HttpResponse:
@@ -148,15 +151,16 @@ def results(request: HttpRequest, seat: Seat, study_id: int) -> HttpResponse:
     return project_response(request, seat, "tools/studies/results.html", study=shown)
 
 
+@heavy
 @xframe_options_sameorigin
 @project_page(Role.LEAD)
 def report(request: HttpRequest, seat: Seat, study_id: int) -> HttpResponse:
-    from analysis.report import content_security_policy, render
+    from analysis.report import render
 
-    html = render(report_on(_opened(seat, study_id)))
-    return HttpResponse(html, headers={"Content-Security-Policy": content_security_policy(html)})
+    return report_response(render(report_on(_opened(seat, study_id))))
 
 
+@heavy
 @project_page(Role.LEAD)
 def export(request: HttpRequest, seat: Seat, study_id: int, extension: str) -> HttpResponseBase:
     from analysis.judgements import fit_tables, guess_tables

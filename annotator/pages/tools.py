@@ -14,6 +14,7 @@ from annotator.language.documents import form_labels
 from annotator.models import Project, Role
 from annotator.pages.access import project_page
 from annotator.pages.downloads import sheets_download
+from annotator.pages.heavy import heavy
 from annotator.pages.rendering import project_response, refusals_shown_on
 from annotator.queries import corpus
 from annotator.queries.seats import Seat
@@ -144,6 +145,7 @@ def threshold(request: HttpRequest, seat: Seat) -> HttpResponse:
     return redirect("detection", seat.project.slug)
 
 
+@heavy
 @project_page(Role.LEAD)
 def detection_export(request: HttpRequest, seat: Seat, extension: str) -> FileResponse:
     sheet = Sheet("Detections", EXPORT_COLUMNS, detection_rows(seat.project))

@@ -6,17 +6,17 @@ It is the decided value, else the value of the sole coder or of all coders, else
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
 
+from annotator.batching import batched_by_weight
 from annotator.models import Coding, Essay, Phrase, Project, Purpose
 from annotator.models.decisions import Decision
 from annotator.scheme import Scheme
 from annotator.scheme.rules import with_dependencies
 
-ESSAYS_PER_QUERY = 100
+TARGETS_PER_QUERY = 700
 PHRASE_COLUMNS = ("pk", "essay_id", "np_id", "is_target", "start", "end", "head_start", "head_end")
 CONTEXT, OFFERS = ("left", "words", "right"), ("parsed", "suggested")
 CODING_COLUMNS = ("phrase_id", "pk", "coder_id", "is_target", "start", "end", "values", "done", "revision")
@@ -58,8 +58,7 @@ def final_codes(
         chosen = chosen.filter(pk__in=essays.values("pk"))
     elif essays is not None:
         chosen = chosen.filter(pk__in={getattr(essay, "pk", essay) for essay in essays})
-    remaining = chosen.iterator()
-    while batch := list(islice(remaining, ESSAYS_PER_QUERY)):
+    for batch in batched_by_weight(chosen.iterator(), TARGETS_PER_QUERY, lambda e: e.target_count or 1):
         phrases: dict[int, list[PhraseRow]] = defaultdict(list)
         in_order = Phrase.objects.filter(essay__in=batch).order_by("essay", "head_start", "pk")
         for phrase in in_order.values_list(*PHRASE_COLUMNS, *details, named=True):

@@ -20,8 +20,8 @@ from annotator.site.supervisor import supervised_worker
 from annotator.site.terminal import stop_on_sigterm_as_on_ctrl_c
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
-# Django REST framework imports these if they are installed, at a cost of 18 MB. None makes an import fail.
-UNUSED_MODULES: dict[str, Any] = {"requests": None, "pygments": None}
+# Django REST framework imports these if they are installed, at a cost of 26 MB. None makes an import fail.
+UNUSED_MODULES: dict[str, Any] = {"requests": None, "pygments": None, "django.contrib.postgres": None}
 WAITRESS: dict[str, Any] = {
     "threads": 8,
     "ident": "npcoder",

@@ -24,7 +24,7 @@ SAVE_DURING_FREEZE = """
         assert ThreadPoolExecutor().submit(exclude_everything).result(20) == 3
         return settle(*arguments)
 
-    final_codes.ESSAYS_PER_QUERY, final_codes.settle = 1, settle_and_save
+    final_codes.TARGETS_PER_QUERY, final_codes.settle = 1, settle_and_save
     print(freeze_dataset(Project.objects.get(), by=None).rows)
 """
 

@@ -17,9 +17,9 @@ from analysis.report import (
     Report,
     Section,
     Table,
-    content_security_policy,
     render,
 )
+from analysis.report_policy import content_security_policy
 
 ADDRESS = "http://127.0.0.1/report.html"  # answered by the test, never by a server
 COUNTS = pd.DataFrame({"form": ["DA", "IA"], "n": [3, 5]})

@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis.report import Report, Section, Table, content_security_policy, format_number, render, vega
+from analysis.report import Report, Section, Table, format_number, render, vega
+from analysis.report_policy import content_security_policy
 
 
 def parsed(*blocks):

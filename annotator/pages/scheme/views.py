@@ -6,6 +6,7 @@ from django.urls import path
 from annotator.actions.scheme_changes import change_scheme
 from annotator.models import Role
 from annotator.pages.access import project_page
+from annotator.pages.heavy import heavy
 from annotator.pages.rendering import project_response, refusals_shown_on
 from annotator.pages.scheme import forms
 from annotator.queries.scheme_impact import impact_of
@@ -32,6 +33,7 @@ def _subject(scheme: Scheme, field_id: str, level_id: str) -> dict[str, Field | 
         raise Http404 from None
 
 
+@heavy
 @project_page(Role.LEAD)
 def edit_scheme(
     request: HttpRequest, seat: Seat, form_class: type[forms.EditForm], field_id: str = "", level_id: str = ""

@@ -1,9 +1,15 @@
+import os
+import sys
+from pathlib import Path
+
 import click
+
+NICENESS = 10  # people who are saving codes come first
 
 
 @click.command("job", hidden=True)
-@click.argument("scratch")
-def command(scratch: str) -> None:
+@click.argument("scratch", type=Path)
+def command(scratch: Path) -> None:
     """Do the jobs that a worker orders. See annotator.jobs.process."""
     import django
 
@@ -18,6 +24,8 @@ def command(scratch: str) -> None:
     from annotator.jobs.runner import clean_up, perform
     from annotator.models import Job
 
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     for order in orders(scratch):
         with logging_errors():
             match order.split():

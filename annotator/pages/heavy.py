@@ -1,0 +1,9 @@
+from typing import Any, TypeVar
+
+View = TypeVar("View", bound=Any)
+
+
+def heavy(view: View) -> View:
+    """Marks a view that reads a whole project or needs pandas. `npcoder serve` runs it in a side process."""
+    view.is_heavy = True
+    return view
