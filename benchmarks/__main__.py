@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.corpus import Corpus
 from benchmarks.label_studio import time_label_studio
 from benchmarks.large_file import time_large_file
+from benchmarks.measuring import Cost
 from benchmarks.results import Results
 from benchmarks.stages.importing import set_up
 from benchmarks.startup import time_startup
@@ -61,6 +62,7 @@ def main() -> None:
                 for name in stages:
                     with going_on_after_failure(f"{name} at {size:,}"):
                         import_module(f"benchmarks.stages.{name}").run(study)
+                study.note("Peak of the web process alone", "page", Cost(0, None, study.web_megabytes))
         if options.label_studio:
             with going_on_after_failure("Label Studio"):
                 time_label_studio(*options.label_studio, options.phrases, folder, results)

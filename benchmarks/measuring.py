@@ -5,7 +5,7 @@ import re
 import subprocess
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,8 +22,8 @@ class Cost:
     megabytes: float | None = None
 
 
-def family(pid: int) -> list[int]:
-    return [pid, *(member for child in children(pid) for member in family(child))]
+def descendants(pid: int) -> list[int]:
+    return [member for child in children(pid) for member in (child, *descendants(child))]
 
 
 def cpu_seconds(pids: Sequence[int]) -> float:
@@ -44,11 +44,11 @@ def peak_megabytes(pids: Sequence[int]) -> float:
 
 
 @contextmanager
-def watching(pid: int, *, with_children: bool = True) -> Iterator[Cost]:
+def watching(pid: int, others: Callable[[int], list[int]] = descendants) -> Iterator[Cost]:
     """The cost is filled in when the block ends. Memory is the sum of the processes' peaks."""
 
     def watched() -> list[int]:
-        return family(pid) if with_children else [pid]
+        return [pid, *others(pid)]
 
     def look() -> None:
         while not ended.wait(LOOK_SECONDS):

@@ -18,7 +18,8 @@ def duration(seconds: float) -> str:
 def _cell(cost: Cost | None) -> str:
     if cost is None:
         return ""
-    return duration(cost.seconds) + (f", {cost.megabytes:,.0f} MB" if cost.megabytes else "")
+    parts = (cost.seconds and duration(cost.seconds), cost.megabytes and f"{cost.megabytes:,.0f} MB")
+    return ", ".join(part for part in parts if part)
 
 
 def _outgrows_input(costs: dict[int, Cost]) -> bool:

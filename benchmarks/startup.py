@@ -12,6 +12,7 @@ from benchmarks.measuring import run_process, watching
 from benchmarks.results import Results
 from tests.support.server import environment
 from tests.support.services import free_port, is_listening
+from tests.support.site import side_processes
 
 
 @contextmanager
@@ -22,7 +23,7 @@ def started(
     port, silent = free_port(), {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([*map(str, command), "--port", str(port)], env=env, **silent) as server:
         try:
-            with watching(server.pid, with_children=False) as cost:
+            with watching(server.pid, side_processes) as cost:
                 while not is_listening(port) and server.poll() is None:
                     time.sleep(0.01)
                 urlopen(f"http://127.0.0.1:{port}/").read()

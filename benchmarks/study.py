@@ -15,10 +15,10 @@ import requests
 
 from annotator.jobs.process import NPCODER
 from benchmarks.corpus import Corpus, Row, coded, write_rows
-from benchmarks.measuring import Cost, run_process, watching
+from benchmarks.measuring import Cost, descendants, peak_megabytes, run_process, watching
 from benchmarks.results import Results
 from tests.support.server import environment
-from tests.support.site import Site
+from tests.support.site import Site, side_processes
 
 CODERS = ("first", "second", "third")
 VISITS = 5
@@ -62,6 +62,13 @@ class Study:
         count = round(size / corpus.phrases_per_essay)
         self.essays = write_rows(self.folder / "essays.csv", list(corpus.essays(count, "main")))
         self.targets: list[Row] = []  # as exported before any coding
+        self.web_megabytes = 0.0  # the web process's own peak
+
+    @contextmanager
+    def _watching(self, others: Callable[[int], list[int]]) -> Iterator[Cost]:
+        with watching(self.web, others) as cost:
+            yield cost
+        self.web_megabytes = max(self.web_megabytes, peak_megabytes([self.web]))
 
     def note(self, what: str, through: str, cost: Cost) -> None:
         self.results.add(what, through, cost, self.size)
@@ -83,7 +90,7 @@ class Study:
 
     @contextmanager
     def request(self, what: str, through: str = "page") -> Iterator[None]:
-        with watching(self.web, with_children=False) as cost:
+        with self._watching(side_processes) as cost:
             yield
         self.note(what, through, cost)
 
@@ -94,7 +101,7 @@ class Study:
         """The median time of a few visits, and the highest memory."""
         costs: list[Cost] = []
         while len(costs) < VISITS and sum(cost.seconds for cost in costs) < SLOW_SECONDS * VISITS:
-            with watching(self.web, with_children=False) as cost:
+            with self._watching(side_processes) as cost:
                 visit()
             costs.append(cost)
         seconds, cpu = median(c.seconds for c in costs), median(c.cpu_seconds or 0 for c in costs)
@@ -103,7 +110,7 @@ class Study:
     @contextmanager
     def job(self, what: str, kind: str) -> Iterator[None]:
         """From the click until the worker has finished. Memory is that of all the server's processes."""
-        with watching(self.web) as cost:
+        with self._watching(descendants) as cost:
             yield
             self.wait_for_jobs(kind=kind)
         self.note(what, "page, worker", cost)

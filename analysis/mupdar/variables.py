@@ -103,7 +103,7 @@ def numbers_in(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
 
 def _plain_numbers(texts: list[str]) -> list[str]:
     """“1,500” alone could be either. One “1,5” or “1.5” in its column settles what the comma is."""
-    for decimal, thousands in (",.", ".,"):
+    for decimal, thousands in ((",", "."), (".", ",")):
         settling = re.compile(rf"-?(0[{decimal}]\d+|\d[\d{thousands} ]*[{decimal}](\d{{1,2}}|\d{{4,}}))")
         grouped = re.compile(rf"-?[1-9]\d{{0,2}}([{thousands} ]\d{{3}})+([{decimal}]\d+)?")
         if any(map(settling.fullmatch, texts)):

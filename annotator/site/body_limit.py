@@ -47,6 +47,11 @@ class _Parser(HTTPRequestParser):
 class LimitedChannel(HTTPChannel):
     parser_class = _Parser
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        # waitress would send a download in pieces of megabytes, which each thread's allocator then keeps.
+        self.sendbuf_len = 64 * 1024
+
 
 def _is_leads_upload(path: str, headers: Any) -> bool:
     close_old_connections()

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import requests
@@ -24,6 +25,14 @@ def children(pid):
             found += map(int, file.read_text().split())
         except OSError:  # the thread has just ended
             continue
+    return found
+
+
+def side_processes(web):
+    found = []
+    for child in children(web):
+        with suppress(OSError):
+            found += [child] * (b"\0pages\0" in Path(f"/proc/{child}/cmdline").read_bytes())
     return found
 
 
