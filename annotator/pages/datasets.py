@@ -62,6 +62,7 @@ def datasets(request: HttpRequest, seat: Seat) -> HttpResponse:
     )
 
 
+@heavy
 @project_page(Role.LEAD)
 def dataset_file(request: HttpRequest, seat: Seat, number: int) -> StreamingHttpResponse:
     """The very bytes of which the checksum was taken."""

@@ -9,6 +9,7 @@ from annotator.actions.disclosure import open_dataset
 from annotator.actions.jobs import cancel_job, retry_job
 from annotator.models import Job, JobFile, Role
 from annotator.pages.access import project_page
+from annotator.pages.heavy import heavy
 from annotator.pages.rendering import download, project_response, report_response
 from annotator.queries.seats import Seat
 
@@ -54,11 +55,13 @@ def _file(seat: Seat, job_id: int, name: str) -> JobFile:
     return file
 
 
+@heavy
 @project_page(Role.LEAD)
 def job_file(request: HttpRequest, seat: Seat, job_id: int, name: str) -> FileResponse:
     return download(_file(seat, job_id, name).read(), name)
 
 
+@heavy
 @xframe_options_sameorigin
 @project_page(Role.LEAD)
 def job_report(request: HttpRequest, seat: Seat, job_id: int) -> HttpResponse:
