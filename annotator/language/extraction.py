@@ -73,7 +73,7 @@ def candidates_in(parse: Parse, dictionary: Dictionary) -> list[Candidate]:
     phrases = find_phrases(parse)
     suggestions = suggest(parse, phrases, dictionary)
     candidates = []
-    for phrase, suggested in zip(phrases, suggestions, strict=True):
+    for phrase, (_, suggested) in zip(phrases, suggestions, strict=True):
         reason, review = verdict(phrase)
         head = phrase.head
         candidates.append(

@@ -16,7 +16,7 @@ The sun rose over a hill while the farmers built a shed. The shed was a gift fro
 
 
 def suggested(parse, field):
-    candidates = candidates_in(parse, Dictionary(nouns={"bee", "bike"}, adjectives={"long"}))
+    candidates = candidates_in(parse, pipeline_for(ensure_model()).dictionary)
     return [candidate.suggestions[field][0] for candidate in candidates]
 
 
@@ -31,12 +31,59 @@ def test_swapping_articles_changes_no_suggestion(article):
     assert by_mention(swapped) == by_mention(STORY)
 
 
-def test_removing_articles_from_the_text_changes_no_countability_or_animacy():
+@pytest.mark.parametrize("recase", [str, str.upper])
+def test_removing_articles_from_the_text_changes_no_suggestion_about_a_noun(recase):
     def of_nouns(text):
-        return [(noun, found["noun_count"], found["animacy"]) for noun, found in by_mention(text)]
+        return [(noun, found | {"verb_type": None}) for noun, found in by_mention(text)]
 
-    bare = re.sub(r"\b(?:An?|The) (\w)", lambda found: found[1].upper(), re.sub(r"\b(?:an?|the) ", "", STORY))
-    assert of_nouns(bare) == of_nouns(STORY)
+    essay = f"A holiday\nThe freind came. {STORY}"
+    bare = re.sub(r"\b(?:An?|The) (\w)", lambda found: recase(found[1]), re.sub(r"\b(?:an?|the) ", "", essay))
+    assert of_nouns(bare) == of_nouns(essay)
+
+
+def test_a_misparse_changes_no_suggestion_about_a_noun(parsed_as):
+    opening = "I/PRP/nsubj/2 saw/VBD/ROOT/2 {} ././punct/2 "
+    right = opening.format("show/NN/dobj/2") + "Show/NN/nsubj/6 was/VBD/ROOT/6"
+    wrong = opening.format("show/VB/ccomp/2") + "Show/NNP/attr/6 was/VBD/ROOT/6"
+    for field in ("noun_count", "animacy", "definiteness"):
+        assert suggested(parsed_as(wrong), field) == suggested(parsed_as(right), field)[1:]
+    assert suggested(parsed_as(wrong), "definiteness") == ["bas_anaph"]
+
+
+@pytest.mark.parametrize("written", ["A/NN/ROOT/1", '"/NN/ROOT/1', "though/NN/ROOT/1", "./NN/ROOT/1"])
+def test_any_word_that_was_tagged_as_a_noun_gets_suggestions(parsed_as, written):
+    assert suggested(parsed_as(written), "noun_count") == ["countable"]
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("I have a red bike. I sold the red bike.", "bas_anaph"),
+        ("I have a red bike. I bought a blue bike.", "nonuni_hear_new"),
+        ("I had a bike. There was a bike outside.", "nonuni_hear_new"),
+        ("We plan to travel. We made a plan.", "nonuni_hear_new"),
+        ("Mr Sato came. I thanked Ken Sato.", "bas_anaph"),
+        ("She works as a nurse.", "misc"),
+        ("She is a nurse and a pilot.", "misc"),
+        ("People keep pets such as dogs.", "generic"),
+        ("We met last week.", "misc"),
+    ],
+)
+def test_definiteness_of_the_last_noun(text, level):
+    assert by_mention(text)[-1][1]["definiteness"][0] == level
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("The hall serves as a school.", "stative"),
+        ("A ship appeared.", "achievement"),
+        ("The ship appears to be old.", "stative"),
+        ("The town continues to own it.", "stative"),
+    ],
+)
+def test_the_construction_can_decide_the_verb_type(text, level):
+    assert by_mention(text)[0][1]["verb_type"][0] == level
 
 
 def test_removing_articles_from_the_parse_changes_no_suggestion():
@@ -96,6 +143,12 @@ def test_definiteness(parsed_as, written, levels):
 )
 def test_verb_type(parsed_as, verb, level):
     assert suggested(parsed_as(f"{verb}/VB/ROOT/1 boat/NN/dobj/1"), "verb_type") == [level]
+
+
+def test_a_misspelt_noun_is_read_as_the_one_that_was_meant():
+    misspelt = by_mention("The goverment gave infomation to my freinds. The goverment lied.")
+    right = by_mention("The government gave information to my friends. The government lied.")
+    assert [found for _, found in misspelt] == [found for _, found in right]
 
 
 def test_word_vectors_place_nouns_that_no_list_has():

@@ -12,7 +12,8 @@ from annotator.language.dictionary import Dictionary
 from annotator.language.parse import Parse
 from annotator.language.phrases import find_phrases
 from annotator.language.suggestions import Suggestion, suggest
-from annotator.language.suggestions.mentions import Mention, mentions
+from annotator.language.suggestions.mentions import Mention
+from annotator.language.suggestions.verbs import is_progressive
 from annotator.language.words import labels
 
 DIMENSIONS = 40  # kept of a word's vector
@@ -27,19 +28,24 @@ class Description:
     mention: Mention
     cold: Mapping[str, Suggestion]
     distance: int  # words since the noun was last mentioned; 0 if it never was
+    # From the parse, since a verb type cannot be learned without them.
+    case: str
+    governor: str
+    progressive: bool
 
 
 def describe(parse: Parse, dictionary: Dictionary) -> dict[int, Description]:
     """Each candidate phrase of an essay, by the offset of its head."""
     phrases = find_phrases(parse)
-    found = zip(
-        phrases, mentions(parse, phrases, dictionary), suggest(parse, phrases, dictionary), strict=True
-    )
     last_seen: dict[str, int] = {}
     described = {}
-    for phrase, mention, cold in found:
+    for phrase, (mention, cold) in zip(phrases, suggest(parse, phrases, dictionary), strict=True):
         distance = mention.position - last_seen.get(mention.noun, mention.position)
-        described[phrase.head.start] = Description(mention, cold, distance)
+        governor = phrase.role.head
+        lemma = "" if governor is phrase.role else governor.lemma.lower()
+        described[phrase.head.start] = Description(
+            mention, cold, distance, phrase.case, lemma, is_progressive(governor)
+        )
         last_seen[mention.noun] = mention.position
     return described
 
@@ -52,7 +58,7 @@ class Encoder:
 
     def encode(self, descriptions: Sequence[Description]) -> sparse.csr_array:
         vectors = [
-            np.concatenate([self._noun_vector(d.mention.noun), self._verb_vector(d.mention.governor)])
+            np.concatenate([self._noun_vector(d.mention.noun), self._verb_vector(d.governor)])
             for d in descriptions
         ]
         named = self._hasher.transform(map(_features, descriptions))
@@ -87,7 +93,7 @@ def _features(description: Description) -> Iterator[tuple[str, float]]:
     mention, clause = description.mention, description.mention.clause
     shape = f"{mention.plural},{mention.name}"
     yield f"noun={mention.noun}", STRONG
-    yield f"governor={mention.governor}", STRONG
+    yield f"governor={description.governor}", STRONG
     for field, (level, confidence) in description.cold.items():
         yield f"cold {field}={level}", STRONG * confidence
     for word in sorted(mention.modifiers):
@@ -95,17 +101,17 @@ def _features(description: Description) -> Iterator[tuple[str, float]]:
     plain = (
         f"noun={mention.noun},{mention.plural}",
         f"ending={mention.noun[-3:]}",
-        f"pair={mention.governor},{mention.noun}",
+        f"pair={description.governor},{mention.noun}",
         f"previous={mention.previous}",
         f"following={mention.following}",
         f"shape={shape}",
         f"modified={bool(mention.modifiers)}",
         f"determiner={mention.determiner}",
         f"after={mention.postmodifier}",
-        f"place={mention.case},{mention.predicate},{mention.existential}",
-        f"role={mention.case},{shape}",
+        f"place={description.case},{mention.role}",
+        f"role={description.case},{shape}",
         f"clause={clause.past},{clause.unreal},{clause.personal}",
-        f"progressive={mention.progressive}",
+        f"progressive={description.progressive}",
         f"distance={description.distance.bit_length() // 2}",
         f"again={description.distance > 0},{shape},{bool(mention.modifiers or mention.postmodifier)}",
     )

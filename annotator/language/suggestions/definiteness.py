@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from annotator.language.suggestions.mentions import Mention, Suggestion
-from annotator.language.words import labels, word_lists
+from annotator.language.words import TITLES, labels, word_lists
 
 MENTIONS_REMEMBERED = 30  # per noun
 NEARBY = 150  # words
@@ -47,11 +47,13 @@ class Discourse:
             and f"{mention.governor}_{mention.noun}" in lists["idioms"]
         ):
             return "misc", 0.8
-        if mention.noun in lists["measures"] and (mention.following == "of" or mention.case == "neither"):
+        if mention.noun in lists["measures"] and (
+            mention.following in ("of", "later") or mention.previous in ("last", "next") or not mention.role
+        ):
             return "misc", 0.7
         if mention.governor == "per" or mention.following == "ago":
             return "misc", 0.8
-        if (mention.predicate or mention.governor == "as") and not self._is_singled_out(mention):
+        if mention.role == "predicate" and not self._is_singled_out(mention):
             return "misc", 0.65
         return None
 
@@ -60,6 +62,8 @@ class Discourse:
         if mention.name:
             alike = any(_is_same_name(mention, other) for other in earlier)
             return ("bas_anaph", 0.9) if alike else None
+        if mention.role == "existential":  # “there is” brings in something new
+            return None
         for other in reversed(earlier):
             if confidence := self._coreference(mention, other):
                 return "bas_anaph", confidence
@@ -103,30 +107,30 @@ class Discourse:
         if mention.modifiers:
             return 0.75
         if mention.postmodifier:
-            return 0.45 if nearby and not mention.plural and mention.postmodifier == "preposition" else 0
+            return 0.45 if nearby and not mention.plural and mention.postmodifier != "of" else 0
         if mention.plural:
-            return 0.5 if nearby else 0
+            return 0.5 if nearby and earlier.role else 0  # a heading or an item of a list names only a kind
         return 0.75 if nearby else 0.55
 
     def _unique(self, mention: Mention) -> Suggestion | None:
         if mention.name:
-            if mention.previous in ("called", "named") or mention.predicate:
+            if mention.previous in ("called", "named") or mention.role == "predicate":
                 return "uniq_hear_new", 0.6
             if mention.noun in labels("names") or mention.governor in ("in", "to", "from"):
                 return "uniq_hear_old", 0.7
             return "uniq_hear_new", 0.4
         if mention.noun in self._lists["unique"] and not mention.plural and not mention.postmodifier:
             return "uniq_hear_old", 0.5 if mention.modifiers else 0.7
-        if mention.predicate:
+        if mention.role == "predicate":
             return "uniq_hear_old", 0.45
         return None
 
     def _evoked(self, mention: Mention) -> Suggestion | None:
         if self._is_singled_out(mention) or mention.determiner == "possessive":
             return "ext_anaph", 0.55
-        if mention.postmodifier == "of" and not mention.existential:
+        if mention.postmodifier == "of" and mention.role != "existential":
             return "ext_anaph", 0.5
-        if mention.plural or mention.modifiers or mention.existential:
+        if mention.plural or mention.modifiers or mention.role == "existential":
             return None
         if mention.noun in self._lists["relational"]:
             return "ext_anaph", 0.4
@@ -145,23 +149,22 @@ class Discourse:
 def _is_same_name(mention: Mention, earlier: Mention) -> bool:
     if mention.complement and mention.complement != earlier.complement:
         return False
-    return (
-        not mention.modifiers or not earlier.modifiers or not mention.modifiers.isdisjoint(earlier.modifiers)
-    )
+    ours, theirs = mention.modifiers - TITLES, earlier.modifiers - TITLES
+    return not ours or not theirs or not ours.isdisjoint(theirs)
 
 
 def _unfamiliar(mention: Mention, *, is_mass: bool) -> Suggestion:
     clause = mention.clause
     if clause.past and not clause.unreal:
         return "nonuni_hear_new", 0.5
-    if mention.existential:
+    if mention.role == "existential":
         return "nonuni_nonspe" if clause.unreal else "nonuni_hear_new", 0.4
     if mention.plural or is_mass:
-        if mention.case == "nom":
+        if mention.role == "subject":
             return "generic", 0.65
         return ("nonuni_nonspe", 0.4) if clause.personal and clause.unreal else ("generic", 0.45)
     if clause.unreal:
         return "nonuni_nonspe", 0.5
-    if mention.case == "nom":
+    if mention.role == "subject":
         return "generic", 0.3
     return ("nonuni_hear_new", 0.4) if clause.personal else ("nonuni_nonspe", 0.35)

@@ -1,30 +1,37 @@
-"""All that a suggestion may know about a phrase. Articles are left out here, once, for every field."""
+"""All that a suggestion may know about a noun, read from the words around it with the articles left out."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from annotator.language.dictionary import Dictionary
-from annotator.language.parse import Parse, Token
-from annotator.language.phrases import Phrase
-from annotator.language.words import ARTICLES, labels, words
+from annotator.language.suggestions.spelling import Word
+from annotator.language.suggestions.wording import SUBJECTS
+from annotator.language.words import words
 
 Suggestion = tuple[str, float]  # a level's id, and a confidence from 0 to 1
 
-_CLAUSE_ROLES = words("ROOT ccomp advcl relcl parataxis")
-_MODIFIER_ROLES = words("amod compound nmod")
+REACH = 8  # words of a phrase that are read on either side of its head
+
+_JOINERS = words("and , -")
+_DETERMINERS = words("possessive demonstrative numeral quantifier")
+_VERBS = words("verb auxiliary")
+_OPENERS = words("stop subordinator")
+_COPULAS = words("am is are was were be been being 'm 're 's become became becomes becoming")
+_PAST = words("was were did had")
+_UNREAL = words("can ca could may might must shall should will wo would 'll 'd not n't never if whether ?")
 _UNREAL_VERBS = words("want need look seek hope wish plan try")
+_ADNOMINAL = words("for about between with")  # these mostly go with the noun before them
+_ALSO_SUBORDINATORS = words("as since after before until")
 
 
 @dataclass(frozen=True, slots=True)
 class Clause:
     past: bool
     unreal: bool  # negated, asked, conditional, modal or only wished for
-    personal: bool  # its subject is “I”, “he” or “she”
+    personal: bool  # it speaks of “I”, “he” or “she”
 
 
 @dataclass(slots=True)
 class Mention:
-    # An article can sway the tagger, so these three come from the spelling and not from the tag.
     noun: str  # in lower case and in the singular
     plural: bool
     name: bool
@@ -32,105 +39,137 @@ class Mention:
     previous: str  # the words next to the head, articles skipped
     following: str
     modifiers: frozenset[str]  # adjectives and nouns before the head
-    determiner: str  # "possessive", "demonstrative", "numeral", "other" or ""
+    determiner: str  # "possessive", "demonstrative", "numeral", "quantifier" or ""
     complement: str  # the noun after “of”
     postmodifier: str  # the first one: "of", "preposition", "clause" or ""
     modifies: bool
-    case: str
-    predicate: bool  # also an apposition
-    governor: str  # the lemma of the verb or preposition
-    progressive: bool
-    resultant: bool  # a present passive with no agent, which often names a state: “is divided into”
-    existential: bool
+    role: str  # "subject", "object", "oblique", "predicate", "existential" or ""
+    governor: str  # the lemma of the verb or preposition before the phrase
     clause: Clause
 
 
-def mentions(parse: Parse, phrases: list[Phrase], dictionary: Dictionary) -> Iterator[Mention]:
-    spoken = [""]  # the essay without its articles, and an empty word at either end
-    positions = []
-    for token in parse.tokens:
-        positions.append(len(spoken))
-        if token.lower not in ARTICLES:
-            spoken.append(token.lower)
-    spoken += "", ""
-    clauses: dict[Token, Clause] = {}
-    for phrase in phrases:
-        head, role, position = phrase.head, phrase.role, positions[phrase.head.i]
-        before = [word for word in phrase.before if word.lower not in ARTICLES]
-        verb = _main_verb(role)
-        if verb not in clauses:
-            clauses[verb] = _clause(verb)
-        singular = dictionary.singular(head.lower)
-        name = _is_name(head, spoken[position - 1], dictionary)
-        of = next((word.child("pobj") for word in phrase.after if word.lower == "of"), None)
-        yield Mention(
-            noun=singular,
-            plural=singular != head.lower and (not name or dictionary.is_ordinary(head.lower)),
-            name=name,
-            position=position,
-            previous=spoken[position - 1],
-            following=spoken[position + 1],
-            modifiers=frozenset(word.lower for word in before if word.dep in _MODIFIER_ROLES),
-            determiner=_determiner(before),
-            complement=of.lower if of else "",
-            postmodifier=_postmodifier(phrase.after),
-            modifies=phrase.modifies,
-            case=phrase.case,
-            predicate=phrase.case == "neither" and role.dep in ("attr", "oprd", "appos"),
-            governor=role.head.lemma.lower() if role.head is not role else "",
-            progressive=role.head.tag == "VBG" and any(c.lemma == "be" for c in role.head.children),
-            resultant=_is_resultant(role.head),
-            existential=role.head.child("expl") is not None,
-            clause=clauses[verb],
-        )
+def mentions(read: list[Word], wanted: Collection[int]) -> Iterator[Mention]:
+    """Of every word that looks like a noun, and of those at the wanted places."""
+    nouns: dict[int, Mention] = {}
+    for start, end in _clauses(read):
+        clause = _clause(read[start : end + 1])
+        for at in range(start, end):
+            if read[at].kind == "noun":
+                nouns[at] = _mention(read, at, clause, nouns)
+                yield nouns[at]
+            elif at in wanted:
+                yield _mention(read, at, clause, nouns)
 
 
-def _is_name(head: Token, previous: str, dictionary: Dictionary) -> bool:
-    if head.text.islower():
-        return head.lower in labels("names")
-    # Dropping an article moves a sentence's capital to the noun, so a capital there says nothing.
-    if not previous[-1:].isalnum() and previous != ",":
-        return not dictionary.is_ordinary(head.lower)
-    return head.text.istitle() or not dictionary.is_ordinary(head.lower)
+def _clauses(read: list[Word]) -> Iterator[tuple[int, int]]:
+    start, has_verb = 0, False
+    for end, word in enumerate(read):
+        if word.kind in _OPENERS or (has_verb and (word.kind == "relative" or word.lower in SUBJECTS)):
+            yield start, end
+            start, has_verb = end, False
+        elif word.kind in _VERBS:
+            has_verb = True
 
 
-def _determiner(before: list[Token]) -> str:
-    for word in before:
-        if word.dep == "poss":
-            return "possessive"
-        if word.lower in ("this", "that", "these", "those"):
-            return "demonstrative"
-        if word.dep == "nummod":
-            return "numeral"
-        if word.dep == "det":
-            return "other"
-    return ""
+def _clause(read: list[Word]) -> Clause:
+    present = {word.lower for word in read}
+    verbs = [word for word in read if word.kind in _VERBS]
+    finite = next((word for word in verbs if word.form != "ing"), None)
+    return Clause(
+        past=finite is not None
+        and (finite.form == "past" if finite.kind == "verb" else finite.lower in _PAST),
+        unreal=not present.isdisjoint(_UNREAL) or any(word.verb in _UNREAL_VERBS for word in verbs),
+        personal=not present.isdisjoint(("i", "he", "she")),
+    )
 
 
-def _postmodifier(after: list[Token]) -> str:
-    if not after:
-        return ""
-    if after[0].dep != "prep":
-        return "clause"
-    return "of" if after[0].lower == "of" else "preposition"
+def _mention(read: list[Word], at: int, clause: Clause, nouns: dict[int, Mention]) -> Mention:
+    head, following = read[at], read[at + 1]
+    first = _first_modifier(read, at)
+    opener = read[first - 1].kind
+    role, governor = _role(read, first, at, nouns)
+    return Mention(
+        noun=head.singular,
+        plural=head.plural,
+        name=head.name,
+        position=at,
+        previous=read[at - 1].lower,
+        following=following.lower,
+        modifiers=frozenset([word.lower for word in read[first:at] if word.lower not in _JOINERS]),
+        determiner=opener if opener in _DETERMINERS else "",
+        complement=_head_from(read, at + 2) if following.lower == "of" else "",
+        postmodifier=_postmodifier(following, role, governor),
+        modifies=following.lower == "-" or (following.kind == "noun" and _can_modify(head)),
+        role=role,
+        governor=governor,
+        clause=clause,
+    )
 
 
-def _is_resultant(verb: Token) -> bool:
-    auxiliary = verb.child("auxpass")
-    is_present = auxiliary is not None and auxiliary.lower in ("is", "are", "'s", "'re")
-    return is_present and verb.child("agent") is None
+def _can_modify(word: Word) -> bool:
+    return word.kind == "adjective" or (word.kind == "noun" and (word.name or not word.plural))
 
 
-def _main_verb(token: Token) -> Token:
-    while token.head is not token and not (token.dep in _CLAUSE_ROLES and token.pos in ("VERB", "AUX")):
-        token = token.head
-    return token
+def _first_modifier(read: list[Word], head: int) -> int:
+    first = head
+    while first > max(1, head - REACH):
+        word = read[first - 1]
+        if _can_modify(word):
+            first -= 1
+        elif word.lower == "-" or (
+            word.lower in _JOINERS and read[first - 2].kind == read[first].kind == "adjective"
+        ):
+            first -= 2
+        else:
+            break
+    return first
 
 
-def _clause(verb: Token) -> Clause:
-    past, unreal, personal = verb.tag == "VBD", verb.lemma in _UNREAL_VERBS, False
-    for child in verb.children:
-        past |= child.tag == "VBD" and child.dep in ("aux", "auxpass")
-        unreal |= child.tag == "MD" or child.dep == "neg" or child.lower in ("if", "?", "whether")
-        personal |= child.dep == "nsubj" and child.lower in ("i", "he", "she")
-    return Clause(past, unreal, personal)
+def _head_from(read: list[Word], start: int) -> str:
+    head = ""
+    for word in read[start : start + REACH]:
+        if word.kind == "noun":
+            head = word.lower
+        elif head or not (word.kind == "adjective" or word.kind in _DETERMINERS):
+            break
+    return head
+
+
+def _postmodifier(following: Word, role: str, governor: str) -> str:
+    if following.lower == "of":
+        return "of"
+    if following.kind == "preposition":
+        is_adnominal = following.lower in _ADNOMINAL or role in ("", "subject", "predicate")
+        return "preposition" if is_adnominal else ""
+    if following.kind == "verb":  # “met people living there”, “read books written for us”
+        form = following.form
+        return "clause" if form == "ing" or (form == "past" and role in ("object", "predicate")) else ""
+    # “Books we read”, but not “in Kobe we read”.
+    lacks_relative = following.lower in SUBJECTS and (role != "oblique" or governor == "of")
+    return "clause" if following.kind == "relative" or lacks_relative else ""
+
+
+def _role(read: list[Word], first: int, head: int, nouns: dict[int, Mention]) -> tuple[str, str]:
+    """The phrase's place in its clause, and the word that governs it."""
+    at = first - 1
+    while at > max(0, first - REACH) and (read[at].kind in _DETERMINERS or read[at].kind == "adverb"):
+        at -= 1
+    before, following = read[at], read[head + 2 if read[head + 1].kind == "adverb" else head + 1]
+    if following.lower == "'s" and following.kind == "possessive":
+        return "", ""
+    if before.kind == "preposition":
+        if before.lower in _ALSO_SUBORDINATORS and following.kind in _VERBS:
+            return "subject", ""
+        is_role = before.lower == "as" and read[at - 1].lower not in ("such", "well")
+        return "predicate" if is_role else "oblique", before.lower
+    if following.kind == "auxiliary" or (following.kind == "verb" and before.kind not in _VERBS):
+        return "subject", ""
+    if before.lower in _COPULAS:
+        is_existential = any(word.lower in ("there", "here") for word in read[max(0, at - 2) : at])
+        return "existential" if is_existential else "predicate", "be"
+    if before.kind in _VERBS:
+        return "object", before.verb
+    if before.kind == "conjunction" and (conjunct := nouns.get(at - 1)):
+        return conjunct.role, conjunct.governor
+    opens = before.kind in _OPENERS or (before.lower == "," and following.kind == "preposition")
+    return "subject" if opens and following.kind != "stop" else "", ""

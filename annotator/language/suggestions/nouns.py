@@ -1,4 +1,4 @@
-"""Countability and animacy, from the noun and the words beside it, and nothing that the parser decided."""
+"""Countability and animacy, from the noun and the words beside it."""
 
 from annotator.language.dictionary import Dictionary
 from annotator.language.suggestions.lexicon import by_neighbours
