@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from django.utils import timezone
 from annotator.backup.archive import FORMAT, MANIFEST, Table, member_name
 from annotator.backup.cells import encode, selection
 from annotator.backup.schema import applied_migrations, models_after
+from annotator.batching import batched
 
 PARTIAL_SUFFIX = ".partial"
 ROWS_AT_ONCE = 1000
@@ -77,7 +77,7 @@ def _write_table(archive: zipfile.ZipFile, model: type[models.Model]) -> Table:
     to_json = json.JSONEncoder(default=encode, separators=(",", ":"), check_circular=False).encode
     digest, count = hashlib.sha256(), 0
     with archive.open(member_name(model._meta.label_lower), "w", force_zip64=True) as member:
-        while batch := list(islice(rows, at_once)):
+        for batch in batched(rows, at_once):
             lines = "".join([f"{to_json(row)}\n" for row in batch]).encode()
             digest.update(lines)
             member.write(lines)

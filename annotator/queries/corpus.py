@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
-from itertools import islice
 
 from django.db.models import Count, QuerySet
 from django.db.models.fields.json import KT
 
+from annotator.batching import batched
 from annotator.models import Essay, Phrase, Project
 
 ESSAYS_PER_QUERY = 200
@@ -22,8 +22,7 @@ def parsed_essays(project: Project, topic: str = "") -> QuerySet[Essay]:
 
 def with_parses(essays: QuerySet[Essay]) -> Iterator[Essay]:
     """No cursor stays open between batches, so the caller may write as it goes."""
-    keys = iter(list(essays.values_list("pk", flat=True)))
-    while batch := list(islice(keys, ESSAYS_PER_QUERY)):
+    for batch in batched(list(essays.values_list("pk", flat=True)), ESSAYS_PER_QUERY):
         yield from Essay.objects.filter(pk__in=batch).select_related("writer", "body", "parse").order_by("pk")
 
 

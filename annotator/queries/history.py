@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from analysis.spreadsheets import Sheet
+from annotator.batching import batched
 from annotator.models import Change, Essay, Phrase, Project
 from annotator.models.decisions import DecisionChange
 from annotator.queries.final_codes import BOUNDARIES, TARGET
@@ -113,8 +114,8 @@ def history_sheet(project: Project, essays: QuerySet[Essay]) -> Sheet:
 def _rows(scheme: Scheme, essays: QuerySet[Essay]) -> Iterator[tuple[Any, ...]]:
     names, fields = Names(), {field.id: field.name for field in scheme.fields}
     keys = list(essays.order_by("pk").values_list("pk", flat=True))
-    for first in range(0, len(keys), ESSAYS_PER_QUERY):
-        phrases = Phrase.objects.filter(essay__in=keys[first : first + ESSAYS_PER_QUERY])
+    for batch in batched(keys, ESSAYS_PER_QUERY):
+        phrases = Phrase.objects.filter(essay__in=batch)
         events = histories(scheme, phrases)
         in_order = phrases.order_by("essay", "head_start", "pk")
         for phrase, *ids in in_order.values_list("pk", "np_id", "essay__given_id", "essay__source"):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
+from annotator.batching import batched
 from annotator.models import Change
 from annotator.queries.final_codes import BOUNDARIES, TARGET, CodingRow, FinalCode
 
@@ -27,8 +28,7 @@ def changed_since_decided(codes: Iterable[FinalCode]) -> dict[int, dict[int, set
                 changed[code.phrase.pk][coding.coder_id] = parts
             elif seen is not None and seen != coding.revision:
                 revised.append((code, coding, seen))
-    for first in range(0, len(revised), CODINGS_PER_QUERY):
-        batch = revised[first : first + CODINGS_PER_QUERY]
+    for batch in batched(revised, CODINGS_PER_QUERY):
         histories = defaultdict(list)
         changes = Change.objects.filter(coding__in=[coding.pk for _, coding, _ in batch]).order_by("revision")
         for change in changes.values_list("coding", "revision", "origin", "state", named=True):

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 
+from annotator.batching import batched
 from annotator.models import Change, Coding, Purpose
 from annotator.models.decisions import DecisionChange, Disclosure
 from annotator.queries.final_codes import TARGET
@@ -35,8 +36,7 @@ def blind_states(scheme: Scheme, codings: QuerySet[Coding], essays: Iterable[int
         .values_list("pk", "phrase", "phrase__essay", "coder")
     )
     states: dict[int, State | None] = {}
-    for start in range(0, len(late), CODINGS_PER_QUERY):
-        batch = late[start : start + CODINGS_PER_QUERY]
+    for batch in batched(late, CODINGS_PER_QUERY):
         own, visible = _histories(scheme, {phrase for _, phrase, _, _ in batch})
         for coding, phrase, essay, coder in batch:
             others = [history for author, history in visible[phrase].items() if author != coder]

@@ -3,10 +3,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from annotator.batching import batched
 from annotator.models import Change, EssayText
 from annotator.models.decisions import DecisionChange
 from annotator.queries.concordance.index import Block
-from annotator.queries.concordance.view import Draft, View, batches, line_for
+from annotator.queries.concordance.view import ESSAYS_PER_QUERY, Draft, View, line_for
 from annotator.queries.final_codes import CONTEXT, FinalCode, final_codes
 
 UNFINISHED, UNSETTLED, FINAL = range(3)
@@ -29,7 +30,7 @@ class FinalCodes(View):
         return changes.values_list(f"{owner}__phrase__essay", flat=True).distinct()
 
     def blocks(self, essays: Sequence[int]) -> Iterator[Block]:
-        for batch in batches(essays):
+        for batch in batched(essays, ESSAYS_PER_QUERY):
             texts = dict(EssayText.objects.filter(essay__in=batch).values_list("essay", "text"))
             for essay, codes in final_codes(self.project, batch, with_excluded=True, details=_DETAILS):
                 drafts = [self._draft(code) for code in codes if code.is_target]

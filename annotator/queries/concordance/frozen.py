@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any
 
 from analysis.spreadsheets import escape, unescape
+from annotator.batching import batched
 from annotator.models import Dataset, EssayText, JobFile, Phrase, Run
 from annotator.queries.concordance.index import EMPTY, Block
 from annotator.queries.concordance.view import ESSAYS_PER_QUERY, Draft, View, line_for
@@ -57,7 +58,7 @@ class RunCodes(View):
         missing = set(essays)
         by_essay = groupby(self._predicted_rows(), lambda row: keys.get(_essay_id(row[0]), 0))
         groups = ((essay, list(group)) for essay, group in by_essay if essay in missing)
-        while batch := dict(islice(groups, ESSAYS_PER_QUERY)):
+        for batch in map(dict, batched(groups, ESSAYS_PER_QUERY)):
             texts = dict(EssayText.objects.filter(essay__in=batch).values_list("essay", "text"))
             stored = Phrase.objects.filter(essay__in=batch).values_list(*_PHRASE, named=True)
             phrases = {(phrase.essay_id, phrase.np_id): phrase for phrase in stored}

@@ -5,7 +5,7 @@ import re
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -143,9 +143,6 @@ class Index:
 
     def per_line(self, per_essay: np.ndarray) -> np.ndarray:
         return np.repeat(per_essay, self.essays["lines"])
-
-    def in_essays(self, keys: Sequence[int]) -> np.ndarray:
-        return self.per_line(np.isin(self.essays["pk"], keys))
 
     def essay_places(self, rows: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.line_starts, rows, side="right") - 1

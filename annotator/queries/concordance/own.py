@@ -5,9 +5,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from annotator.batching import batched
 from annotator.models import Change, Coding, Essay, EssayText, Phrase, Purpose
 from annotator.queries.concordance.index import Block
-from annotator.queries.concordance.view import Draft, View, batches, line_for
+from annotator.queries.concordance.view import ESSAYS_PER_QUERY, Draft, View, line_for
 from annotator.queries.hiding import as_coder, slots
 from annotator.queries.seats import Seat
 from annotator.queries.workload import essays_to_code, last_coded, with_own_progress
@@ -72,7 +73,7 @@ class OwnCodes(View):
 
     def blocks(self, essays: Sequence[int]) -> Iterator[Block]:
         automatic = [field.id for field in self.fields if field.fill == "auto"]
-        for batch in batches(essays):
+        for batch in batched(essays, ESSAYS_PER_QUERY):
             texts = dict(EssayText.objects.filter(essay__in=batch).values_list("essay", "text"))
             masked = {} if self.sees_articles else slots(batch)
             in_batch = Phrase.objects.filter(essay__in=batch)

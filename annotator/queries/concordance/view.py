@@ -113,10 +113,6 @@ def checksum(np_id: str) -> int:
     return zlib.crc32(np_id.encode())
 
 
-def batches(essays: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (essays[start : start + ESSAYS_PER_QUERY] for start in range(0, len(essays), ESSAYS_PER_QUERY))
-
-
 def _noun(phrase: Any) -> str:
     """A phrase from a table has no lemma. It gives its head as written, or else its likeliest head."""
     if phrase.lemma:
