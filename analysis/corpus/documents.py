@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -33,9 +34,16 @@ def about(documents: Sequence[Document]) -> pd.DataFrame:
     """One row a document. `writer` numbers the people, whose ids are unique only within a corpus."""
     columns = ["essay_id", "writer_id", "l1", "source", "proficiency", "topic", "is_reference"]
     frame = pd.DataFrame({name: [getattr(document, name) for document in documents] for name in columns})
+    topics = frame["topic"]
+    frame["topic"] = topics.groupby(topics.map(_topic_key)).transform("first")
     frame["writer"] = frame.groupby(["source", "writer_id", "l1"], sort=False).ngroup()
     frame["words"] = [len(document.text.split()) for document in documents]
     return frame
+
+
+def _topic_key(topic: str) -> str:
+    """Topics are typed by hand, and “Travel” and “travel.” are one."""
+    return " ".join(normalize("NFKC", topic).casefold().split()).rstrip(".?!")
 
 
 def held_out_together(*keys: Sequence[Hashable]) -> np.ndarray:

@@ -46,7 +46,7 @@ Thai th tha thailand; Turkish tr turkey türkiye; Ukrainian ua ukraine; Vietname
 _OF_COUNTRY = {fold(name): entry[0] for entry in map(str.split, _COUNTRIES.split(";")) for name in entry}
 # The metadata of an essay whose writer's L1 is only a guess from their country.
 FROM_NATIONALITY = {"l1_basis": "nationality"}
-_NOT_GIVEN = {"na", "n/a", "#n/a"}
+_NOT_GIVEN = {"na", "n/a", "#n/a", "#div/0!", "#ref!", "#value!", "#name?"}
 _LEVEL_CODE = re.compile(r"([a-z]{1,2}[\d+/_.–-]+)+")  # B2, B1+/B2, B1_2
 
 
@@ -73,8 +73,10 @@ def language_of_country(country: str) -> str:
 
 @lru_cache(maxsize=1024)
 def proficiency_name(spelling: str) -> str:
-    """`b2` gives `B2`, and `Native` gives `native`."""
+    """`b2` gives `B2`, `Native` gives `native`, and `4,5` and `3.0` give `4.5` and `3`."""
     words = normalize("NFKC", spelling).lower().split()
-    if (compact := "".join(words)) in _NOT_GIVEN:
+    if (compact := "".join(words)) in (*_NOT_GIVEN, "nan"):  # as a language, nan is Min Nan
         return ""
+    if re.fullmatch(r"\d+[.,]\d\d?", compact):
+        return re.sub(r"\.0+$", "", compact.replace(",", "."))
     return compact.upper() if _LEVEL_CODE.fullmatch(compact) else " ".join(words)

@@ -36,6 +36,13 @@ def test_spellings_of_a_language_or_level_are_one_group():
         "B1+/B2",
         "native",
     ]
+    assert list(map(proficiency_name, ["4,5", "3.0", "30", "1.10", "#REF!"])) == [
+        "4.5",
+        "3",
+        "30",
+        "1.10",
+        "",
+    ]
 
 
 def test_missing_ids_survive_sorting_and_make_each_essay_its_own_writer(opened):

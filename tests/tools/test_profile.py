@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from analysis.corpus.confounds import confounds, cramers_v
-from analysis.corpus.documents import Document
+from analysis.corpus.documents import Document, about
 from analysis.corpus.ngrams import Stream, count_ngrams
 from analysis.corpus.tokens import Tokens
 from analysis.profile import profile, profile_sections
@@ -17,11 +17,11 @@ from analysis.profile.measures import mattr
 from analysis.report import Report, render
 
 
-def tagged(number, l1, text, *, writer=None, **about):
+def tagged(number, l1, text, *, writer=None, **facts):
     words = text.split()
     classes = ["DET" if word == "the" else "NOUN" for word in words]
     tokens = Tokens(words, classes, classes, words)
-    return Document(str(number), str(writer or number), l1, text, tokens, sentences=1, **about)
+    return Document(str(number), str(writer or number), l1, text, tokens, sentences=1, **facts)
 
 
 @given(st.lists(st.lists(st.sampled_from(["a", "b", "c", ""]), max_size=12), min_size=1, max_size=4))
@@ -40,6 +40,12 @@ def test_ngram_counts_equal_plain_counting(documents):
 def test_the_moving_average_ratio_is_the_mean_over_windows(words):
     ratios = [len(set(words[i : i + 4])) / 4 for i in range(len(words) - 3)]
     assert mattr(words, 4) == pytest.approx(np.mean(ratios))
+
+
+def test_spellings_of_a_topic_are_one_topic():
+    topics = ["My  trip", "my trip.", "Work", ""]
+    essays = about([tagged(n, "Thai", "the dog", topic=topic) for n, topic in enumerate(topics)])
+    assert list(essays["topic"]) == ["My  trip", "My  trip", "Work", ""]
 
 
 def test_keyness_matches_scipys_g_test():
