@@ -107,8 +107,10 @@ def test_identification_gives_each_chosen_essay_a_prediction(corpus, lead):
 
 
 def test_detection_flags_learners_and_the_threshold_moves_without_training(corpus, lead):
+    assert "See them in the concordance" not in lead.get(TOOLS + "detection/").text
     lead.post(TOOLS + "detection/")
     assert work("detection").status == "done"
+    assert "See them in the concordance" in lead.get(TOOLS + "detection/").text
     flagged = Detection.objects.filter(flagged=True)
     assert set(flagged.values_list("phrase__essay__writer__l1", "phrase__parsed__form", "expected")) == {
         ("Japanese", "ZA", "IA")
