@@ -37,7 +37,9 @@ def test_a_queue_is_settled_by_keys_across_essays_with_undo(visit, page, project
     assert not final(luck).is_target
     press(page, "Backspace")
     expect(page.locator("#words")).to_have_text("luck")
+    expect(page.locator("#settled")).to_be_hidden()
     press(page, "1 o")
+    expect(page.get_by_role("link", name="See the next step")).to_be_visible()
     expect(page.locator("#left")).to_have_text("Everything is settled · 3 decided")
     assert (final(luck).is_target, final(bees).values["animacy"], final(station).decision) == (
         True,

@@ -14,6 +14,7 @@ export function drawQueue(queue, essay) {
   const looks = total("second_looks") ? ` (${total("second_looks")} for another look)` : "";
   const open = total("open") ? `${total("open").toLocaleString("en")} to settle${looks}` : "Everything is settled";
   byId("left").textContent = queue.essays.length ? `${open} · ${total("decided").toLocaleString("en")} decided` : "";
+  byId("settled").hidden = !essay || total("open") > 0;
   const notices = [
     queue.withheld && `Essays withheld because you still have to code them: ${queue.withheld}. That keeps your coding blind.`,
     queue.hidden && `Noun phrases whose article is in question: ${queue.hidden}. A lead can show the articles and settle them.`,
