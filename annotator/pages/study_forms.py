@@ -57,7 +57,12 @@ class L1StudyForm(StudyForm):
         max_value=2000,
         help_text="A longer essay is cut at the end of a sentence.",
     )
-    mode = forms.ChoiceField(label="Answer", choices=Study.Mode.choices[:2])
+    mode = forms.ChoiceField(
+        label="How raters answer",
+        choices=Study.Mode.choices[:2],
+        initial=Study.Mode.ONE,
+        widget=forms.RadioSelect,
+    )
     asks_clues = forms.BooleanField(label="Let raters highlight their clues", initial=True, required=False)
     hide_names = forms.BooleanField(
         label="Cover names, nationalities and words in other scripts",
