@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -34,8 +35,16 @@ class Confirmation(forms.Form):
         return self.words
 
 
-class EssayChoice(forms.Form):
-    source = forms.CharField(label="Corpus", help_text="As on the Essays page and in exports.")
+class CorpusChoice(forms.Form):
+    # Typed, because a deleted corpus may live on in a dataset.
+    source = forms.CharField(
+        label="Corpus",
+        help_text="Pick it from the list, or type it as in exports.",
+        widget=forms.TextInput({"list": "corpora"}),
+    )
+
+
+class EssayChoice(CorpusChoice):
     ids = forms.CharField(
         label="Essay ids",
         required=False,
@@ -45,9 +54,13 @@ class EssayChoice(forms.Form):
     )
 
 
-class WriterChoice(forms.Form):
-    source = forms.CharField(label="Corpus", help_text="As on the Essays page and in exports.")
+class WriterChoice(CorpusChoice):
     writer = forms.CharField(label="Writer id")
+
+
+def _choice_page(request: HttpRequest, seat: Seat, template: str, **context: Any) -> HttpResponse:
+    corpora = seat.project.writers.order_by("source").values_list("source", flat=True).distinct()
+    return project_response(request, seat, template, corpora=corpora, **context)
 
 
 def _still_in(backups: Sequence[Path], subject: str) -> str:
@@ -94,7 +107,7 @@ def essay_deletion(request: HttpRequest, seat: Seat) -> HttpResponse:
                 messages.success(request, "The essays have been deleted.")
                 return redirect("essays", seat.project.slug)
             context = {"form": form, "losses": essay_losses(essays)}
-    return project_response(request, seat, "settings/delete_essays.html", choice=choice, **context)
+    return _choice_page(request, seat, "settings/delete_essays.html", choice=choice, **context)
 
 
 @heavy
@@ -115,7 +128,7 @@ def writer_erasure(request: HttpRequest, seat: Seat) -> HttpResponse:
                 return redirect(seat.project)
             backups = _still_in(backups_holding(traces.writer), "them")
             context = {"form": form, "losses": traces.losses(), "backups": backups}
-    return project_response(request, seat, "settings/erase_writer.html", choice=choice, **context)
+    return _choice_page(request, seat, "settings/erase_writer.html", choice=choice, **context)
 
 
 project_urls = [

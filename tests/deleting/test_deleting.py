@@ -108,6 +108,11 @@ def test_deleting_essays_says_what_is_lost_and_needs_the_words(project, lead, se
     assert (Essay.objects.count(), Coding.objects.count(), project.datasets.count()) == (1, 1, 2)
 
 
+@pytest.mark.parametrize("page", ["delete-essays", "erase-writer"])
+def test_the_corpora_are_offered_by_name(lead, secret, page):
+    assert lead.get(f"/projects/study/settings/{page}/").text.count('<option value="corpus">') == 1
+
+
 def test_a_mistyped_essay_id_deletes_nothing(lead, secret):
     answer = lead.post(
         "/projects/study/settings/delete-essays/?source=corpus&ids=secrte", {"typed": "delete 0"}
