@@ -110,6 +110,11 @@ def test_offsets_hold_with_emoji_and_crlf(open_essay, project, coder):
     assert not Coding.objects.get(phrase__added=True).is_target
 
 
+def test_a_double_spaced_sentence_is_one_paragraph(open_essay, project, coder):
+    screen = open_essay(coder, add_essay(project, "I saw [a\n\ndog] run.\n\nit was [fun]."))
+    expect(screen.page.locator("#essay p")).to_have_text(["I saw a dog run.", "it was fun."])
+
+
 def test_keys_work_on_other_layouts_and_not_during_composition(screen, coder):
     def key(character, code, **more):
         screen.page.dispatch_event("#panel", "keydown", {"key": character, "code": code, **more})

@@ -40,7 +40,8 @@ export class EssayView {
         first = index;
       }
       const breaks = isSpace ? text.split(/\r\n|[\r\n]/).length - 1 : 0;
-      const wrapsSentence = breaks === 1 && /^\p{Ll}/u.test(this.segments[index + 1]?.text ?? "");
+      const mayWrap = breaks === 1 || !this.#opensSentence(index + 1); // some writers double-space by hand
+      const wrapsSentence = mayWrap && /^\p{Ll}/u.test(this.segments[index + 1]?.text ?? "");
       if (breaks) node.textContent = " ";
       paragraphs.at(-1).append(node);
       const isOverlong = index - first > LONGEST_BLOCK && this.#opensSentence(index + 1);
