@@ -59,7 +59,14 @@ def new_study(request: HttpRequest, seat: Seat, kind: str) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             return redirect(form.create())
-    return project_response(request, seat, "tools/studies/new.html", form=form, kind=Study.Kind(kind).label)
+    return project_response(
+        request,
+        seat,
+        "tools/studies/new.html",
+        form=form,
+        kind=Study.Kind(kind).label,
+        has_essays=seat.project.essays.exists(),
+    )
 
 
 def _page(request: HttpRequest, seat: Seat, shown: Study, **context: Any) -> HttpResponse:

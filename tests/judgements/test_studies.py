@@ -210,3 +210,8 @@ def test_a_study_without_answers_exports_and_one_with_them_needs_a_word_to_delet
     assert lead.post(f"{url}change/", {"do": "delete"}).status_code == 400
     assert lead.post(f"{url}change/", {"do": "delete", "confirmation": "Delete"}).url == STUDIES
     assert not Answer.objects.exists()
+
+
+def test_a_project_without_essays_is_sent_to_import_some(lead):
+    page = lead.get("/projects/study/studies/new/l1/").text
+    assert "No essays yet" in page and "Draw the items" not in page
