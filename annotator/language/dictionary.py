@@ -35,8 +35,12 @@ class Dictionary:
         """The lemma of the verb that this lower-case word can be a form of, or nothing."""
         if word in self.irregular_verbs:
             return self.irregular_verbs[word]
-        stems = (word.removesuffix(ending) + rest for ending, rest in _VERB_ENDINGS if word.endswith(ending))
-        return next((stem for stem in (word, *stems) if stem in self.verbs), "")
+        if word in self.verbs:
+            return word
+        for ending, rest in _VERB_ENDINGS:
+            if word.endswith(ending) and (stem := word.removesuffix(ending) + rest) in self.verbs:
+                return stem
+        return ""
 
     def is_unknown(self, word: str) -> bool:
         """Whether the model has word vectors, and yet knows nothing of this lower-case word."""

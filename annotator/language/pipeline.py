@@ -1,5 +1,6 @@
 """The only module that runs spaCy."""
 
+import gc
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -105,4 +106,6 @@ def pipeline_for(model: Path | str) -> Pipeline:
 
 @cache
 def _load(model: Path | str) -> Pipeline:
-    return Pipeline(model)
+    pipeline = Pipeline(model)
+    gc.freeze()  # the model stays for good, and every full collection would walk through it
+    return pipeline

@@ -20,12 +20,13 @@ def by_neighbours(name: str, word: str, dictionary: Dictionary) -> Suggestion | 
     listed, matrix = _listed_vectors(name, dictionary)
     if vector is None or not listed or not (length := np.linalg.norm(vector)):
         return None
-    # einsum, because a threaded matrix product costs more than it saves at this size
-    similarities = np.einsum("ij,j->i", matrix, vector) / length
+    # vecdot, because a threaded matrix product costs more than it saves at this size
+    similarities = np.vecdot(matrix, vector) / length
     votes: Counter[str] = Counter()
-    for i in np.argpartition(-similarities, min(NEIGHBOURS, len(listed) - 1))[:NEIGHBOURS].tolist():
-        if similarities[i] >= LEAST_SIMILARITY:
-            votes[listed[i]] += round(1000 * float(similarities[i]) ** 3)
+    nearest = np.argpartition(-similarities, min(NEIGHBOURS, len(listed) - 1))[:NEIGHBOURS]
+    for i, similarity in zip(nearest.tolist(), similarities[nearest].tolist(), strict=True):
+        if similarity >= LEAST_SIMILARITY:
+            votes[listed[i]] += round(1000 * similarity**3)
     if not votes:
         return None
     [(label, won)] = votes.most_common(1)
