@@ -5,11 +5,13 @@ from django.urls import path
 from annotator.actions.learning import start_learning
 from annotator.models import Job, Role
 from annotator.pages.access import project_page
+from annotator.pages.heavy import heavy
 from annotator.pages.rendering import project_response
 from annotator.queries.seats import Seat
 from annotator.queries.suggestions import Keeping, keeping_by_coder, last_learning, learnable_fields
 
 
+@heavy
 @project_page(Role.LEAD)
 def suggestions(request: HttpRequest, seat: Seat) -> HttpResponse:
     project = seat.project

@@ -1,7 +1,9 @@
 """`npcoder serve`: one computer's web server and worker."""
 
+import ctypes
 import errno
 import os
+import platform
 import socket
 import subprocess
 import sys
@@ -22,6 +24,7 @@ from annotator.site.terminal import stop_on_sigterm_as_on_ctrl_c
 EVERY_ADDRESS = ("0.0.0.0", "::")
 # Django REST framework imports these if they are installed, at a cost of 26 MB. None makes an import fail.
 UNUSED_MODULES: dict[str, Any] = {"requests": None, "pygments": None, "django.contrib.postgres": None}
+M_ARENA_MAX = -8  # from malloc.h
 WAITRESS: dict[str, Any] = {
     "threads": 8,
     "ident": "npcoder",
@@ -41,7 +44,7 @@ def serve(*, host: str, port: int, demo: bool, worker: bool) -> None:
     ):
         name = public_name(host)
         os.environ["NPCODER_ALLOWED_HOSTS"] = f"{name},{os.environ.get('NPCODER_ALLOWED_HOSTS', '')}"
-        sys.modules.update(UNUSED_MODULES)
+        save_memory()
 
         from annotator.site.wsgi import application
 
@@ -55,6 +58,12 @@ def serve(*, host: str, port: int, demo: bool, worker: bool) -> None:
             announce(public_url() or f"http://{name}:{listener.getsockname()[1]}", demo=demo)
             server.run()
     click.echo("npcoder has stopped.")
+
+
+def save_memory() -> None:
+    sys.modules.update(UNUSED_MODULES)
+    if platform.libc_ver()[0] == "glibc":  # or each thread would keep a heap as large as its largest page
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def web_server(application: Any, listener: socket.socket, proxy: dict[str, Any]) -> Any:
