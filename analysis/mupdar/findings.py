@@ -39,8 +39,8 @@ def summarise(
         "r1_c": float(r1["c"]),
         "native_match": float(tables["match_rates"]["match"].iloc[0]),
         "learner_match": float((predictions["form"] == predictions["predicted"]).mean()),
-        "tests": int(tables["excess_use"]["p"].count()),
-        "differences": len(established(tables["excess_use"])),
+        "tests": sum(int(tables[name]["p"].count()) for name in _EXCESS_TABLES),
+        "differences": sum(len(established(tables[name])) for name in _EXCESS_TABLES),
     }
     findings = [
         f"Learners wrote the form that the native model (R1) expects in {summary['learner_match']:.0%} of "

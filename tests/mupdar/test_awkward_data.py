@@ -12,6 +12,7 @@ from pandas.testing import assert_frame_equal
 
 from analysis.errors import Refusal
 from analysis.mupdar import Design, Options, analyse
+from analysis.mupdar.findings import established
 from analysis.mupdar.report import build_report
 from analysis.mupdar.variables import numbers_in
 
@@ -174,3 +175,11 @@ def test_any_small_table_gives_a_report_or_a_refusal(seed, rows, forms, writers,
     assert np.allclose(result.tables["predictions"].filter(like="p_").drop(columns="np_id").sum(axis=1), 1)
     assert json.dumps(result.summary, allow_nan=False)
     assert build_report(result, "Random", "").sections
+
+
+def test_the_count_of_differences_includes_habits_over_all_contexts(coded, design):
+    rng = np.random.default_rng(0)
+    dropped = coded["l1"].eq("Japanese") & (rng.random(len(coded)) < 0.3)
+    result = analyse(coded.assign(form=coded["form"].mask(dropped, "ZA")), design)
+    in_context, overall = (len(established(result[name])) for name in ("excess_use", "excess_use_overall"))
+    assert overall and result.summary["differences"] == in_context + overall

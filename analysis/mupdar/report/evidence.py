@@ -26,10 +26,15 @@ QUOTATIONS = 12
 
 def findings(result: Result) -> Section:
     summary = result.summary
+    held_out = result["r1_fit"]["cv_c"].iloc[0]
     figures = [
         KeyFigure("Learners match R1", f"{summary['learner_match']:.0%}", "wrote the expected form"),
         KeyFigure("Natives match R1", f"{summary['native_match']:.0%}", "cross-validated"),
-        KeyFigure("R1’s concordance", f"{summary['r1_c']:.3f}", f"{TRUSTED_C} or more is needed"),
+        KeyFigure(
+            "R1’s concordance",
+            f"{summary['r1_c']:.3f}",
+            f"{held_out:.3f} cross-validated; both should reach {TRUSTED_C}",
+        ),
         KeyFigure("Differences found", f"{summary['differences']:,}", f"in {summary['tests']:,} tests"),
     ]
     warnings = [Note(text, "warning") for text in summary["warnings"]]
