@@ -2,15 +2,18 @@
 
 import warnings
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
 
 from analysis.corpus.ngrams import rows_using
 from analysis.detection.trees import Trees
 
-Predictor = Callable[[sparse.csr_array], np.ndarray]
+Features: TypeAlias = sparse.csr_array | np.ndarray
+Predictor = Callable[[Features], np.ndarray]
 
 MOST_EXAMPLES = 100_000  # for one model; beyond this, a seeded sample
 LEAST_USES = 3  # of a feature
@@ -21,11 +24,12 @@ LEAST_LIKELY = 0.1
 FLOOR = 1e-4
 ROUNDS = 15
 FIRST_GUESS = 0.8  # of how often a writer puts the right form
+ENCODER_WEIGHT = 0.5  # against all the other models of corrections
 SLOTS_TO_TRUST = 30  # with this many, a writer's own habits count as much as their group's
 
 
 def learn(
-    features: sparse.csr_array,
+    features: Features,
     forms: np.ndarray,
     classes: int,
     *,
@@ -35,14 +39,14 @@ def learn(
     fitted = LogisticRegression(C=strength, solver="newton-cg", tol=1e-3, max_iter=30)
     sample = _sample(len(forms))
     features, forms, weights = features[sample], forms[sample], None if weights is None else weights[sample]
-    used = np.flatnonzero(rows_using(features) >= LEAST_USES)
+    used = np.flatnonzero(rows_using(sparse.csr_array(features)) >= LEAST_USES)
     if len(np.unique(forms)) < 2 or not len(used):
         shares = normalised(np.bincount(forms, minlength=classes) + 1.0)
         return lambda rows: np.tile(shares, (rows.shape[0], 1))
     with warnings.catch_warnings(action="ignore"):  # it stops early on purpose, and says so
         fitted.fit(features[:, used], forms, sample_weight=weights)
 
-    def predict(rows: sparse.csr_array) -> np.ndarray:
+    def predict(rows: Features) -> np.ndarray:
         probabilities = np.zeros((rows.shape[0], classes))
         if rows.shape[0]:
             probabilities[:, fitted.classes_] = fitted.predict_proba(rows[:, used])
@@ -104,7 +108,10 @@ def adapt(features: sparse.csr_array, trees: Trees, right: np.ndarray, is_native
 
 
 class CorrectionLearner:
-    """The mean of boosted trees and of two regressions: of correct usage, and of what teachers change."""
+    """The mean of boosted trees and of two regressions: of correct usage, and of what teachers change.
+
+    With an encoder's `vectors`, a third regression learns from those what teachers change.
+    """
 
     def __init__(
         self,
@@ -113,6 +120,7 @@ class CorrectionLearner:
         written: np.ndarray,
         usage: np.ndarray,
         habits: np.ndarray,
+        vectors: np.ndarray | None = None,
     ) -> None:
         self._written, self._classes = written, usage.shape[1]
         natives = 0.6 * np.log(usage)
@@ -128,6 +136,10 @@ class CorrectionLearner:
         self._sighted = sparse.hstack([shared, by_form], format="csr")
         alone = normalised(usage * habits[np.arange(len(written)), :, written])
         self._trees, self._figures = trees, np.hstack([forms, usage, alone, slips])
+        self._vectors = vectors
+        self._beside_vectors = np.hstack(
+            [natives, 3 * forms, slips - slips.mean(axis=0), 0.3 * np.log(alone)], dtype=np.float32
+        )
 
     def predict(self, rows: np.ndarray, *, from_rows: np.ndarray, corrected: np.ndarray) -> np.ndarray:
         from_rows = from_rows[_sample(len(from_rows))]
@@ -140,4 +152,19 @@ class CorrectionLearner:
         known = np.zeros((len(corrected), self._classes))
         known[from_rows, right] = 1
         trees = self._trees.predict(rows, from_rows=from_rows, right=known, figures=self._figures)
-        return ((by_usage + changes) / 2 + trees) / 2
+        mean = ((by_usage + changes) / 2 + trees) / 2
+        if self._vectors is None:
+            return mean
+        encoded = self._by_vectors(self._vectors, rows, from_rows, right)
+        return (1 - ENCODER_WEIGHT) * mean + ENCODER_WEIGHT * encoded
+
+    def _by_vectors(
+        self, vectors: np.ndarray, rows: np.ndarray, from_rows: np.ndarray, right: np.ndarray
+    ) -> np.ndarray:
+        scaler = StandardScaler().fit(vectors[from_rows])
+
+        def features(chosen: np.ndarray) -> np.ndarray:
+            scaled = scaler.transform(vectors[chosen]) / vectors.shape[1] ** 0.5
+            return np.hstack([scaled, self._beside_vectors[chosen]])
+
+        return learn(features(from_rows), right, self._classes, strength=2)(features(rows))

@@ -12,6 +12,7 @@ from sklearn.model_selection import GroupKFold
 from analysis.corpus.documents import held_out_together
 from analysis.corpus.ngrams import rows_using
 from analysis.corpus.outcome import Outcome, Progress, counted, no_progress
+from analysis.detection.encoder import Encoder
 from analysis.detection.evaluation import Ranking, verdicts
 from analysis.detection.models import LEAST_USES, MOST_EXAMPLES, CorrectionLearner, adapt, learn, weigh_habits
 from analysis.detection.slots import Text
@@ -38,11 +39,12 @@ def detect(
     texts: Iterable[Text],
     forms: Sequence[str],
     *,
+    encoder: Encoder | None = None,
     test_natives: bool = True,
     progress: Progress = no_progress,
 ) -> Detected:
     outcome = Detected()
-    slots, context, setting, traits = _gather(texts, forms)
+    slots, context, setting, traits, contents = _gather(texts, forms)
     written, corrected = slots["written"].to_numpy(), slots["corrected"].to_numpy()
     trees = Trees(traits, slots["group"].to_numpy())
     natives = np.flatnonzero(slots["is_native"])
@@ -67,11 +69,14 @@ def detect(
     methods = {NATIVES: alone} if has_natives else {}
     if has_corrections:
         features = sparse.hstack([context, SETTING_WEIGHT * setting], format="csr")
-        learner = CorrectionLearner(features, trees, written, usage, habits)
+        vectors = _encoded(encoder, slots, contents, outcome, progress) if encoder else None
+        learner = CorrectionLearner(features, trees, written, usage, habits, vectors)
         methods[CORRECTIONS] = _by_unseen_writer(learner, slots, len(forms), progress)
         _compare(
             {m: Ranking(p[taught], written[taught], corrected[taught]) for m, p in methods.items()}, outcome
         )
+    elif encoder:
+        outcome.notes.append("The encoder was not used, since it only helps to learn from corrections.")
 
     expected, scores = verdicts(methods[outcome.method], written)
     names = np.array(forms)
@@ -83,18 +88,19 @@ def detect(
 
 def _gather(
     texts: Iterable[Text], forms: Sequence[str]
-) -> tuple[pd.DataFrame, sparse.csr_array, sparse.csr_array, np.ndarray]:
+) -> tuple[pd.DataFrame, sparse.csr_array, sparse.csr_array, np.ndarray, list[str]]:
     """Features become numbers text by text, because as strings a corpus's would fill the memory."""
     numbers: dict[str | None, int] = {None: -1} | {form: number for number, form in enumerate(forms)}
     rows: list[tuple[Any, ...]] = []
-    about, contexts, settings, traits = [], [], [], []
+    about, contexts, settings, traits, contents = [], [], [], [], []
     for number, text in enumerate(texts):
         about.append(
             (text.essay_id, text.writer_id, text.l1, text.is_native, text.is_checked, hash(text.text))
         )
+        contents.append(text.text)
         if text.slots:
             rows += [
-                (number, s.start, s.end, s.head_start, numbers[s.form], numbers[s.corrected])
+                (number, s.start, s.end, s.head_start, *s.gap, numbers[s.form], numbers[s.corrected])
                 for s in text.slots
             ]
             contexts.append(_HASHER.transform(slot.context for slot in text.slots))
@@ -103,11 +109,14 @@ def _gather(
     essays = pd.DataFrame(
         about, columns=["essay_id", "writer_id", "l1", "is_native", "is_checked", "content"]
     )
-    slots = pd.DataFrame(rows, columns=["text", "start", "end", "head_start", "written", "corrected"])
+    columns = ["text", "start", "end", "head_start", "gap_start", "gap_end", "written", "corrected"]
+    slots = pd.DataFrame(rows, columns=columns)
     if not rows or not essays["is_checked"][slots["text"]].any():
         raise Refusal("There is nothing to check: no learner’s essay has a target.", code="no_targets")
     essays["group"] = held_out_together(list(essays["writer_id"]), list(essays["content"]))
-    return slots.join(essays, on="text"), _stacked(contexts), _stacked(settings), np.vstack(traits)
+    slots = slots.join(essays, on="text")
+    slots["is_scored"] = slots["is_checked"] | (slots["corrected"] >= 0)
+    return slots, _stacked(contexts), _stacked(settings), np.vstack(traits), contents
 
 
 def _stacked(parts: list[sparse.csr_matrix]) -> sparse.csr_array:
@@ -181,6 +190,20 @@ def _test_on_natives(
     )
 
 
+def _encoded(
+    encoder: Encoder, slots: pd.DataFrame, contents: Sequence[str], outcome: Outcome, progress: Progress
+) -> np.ndarray:
+    """Reading is slow, so texts that only teach native usage are left as zeros."""
+    vectors = np.zeros((len(slots), encoder.width), dtype=np.float32)
+    texts = slots[slots.groupby("text")["is_scored"].transform("any")].groupby("text")
+    for done, (_, rows) in enumerate(texts):
+        progress(done, len(texts), "Reading the essays with the encoder")
+        places = list(rows[["gap_start", "gap_end", "head_start"]].itertuples(index=False, name=None))
+        vectors[rows.index] = encoder.vectors(contents[rows["text"].iloc[0]], places)
+    outcome.findings.append(f"The encoder {encoder.name} read {counted(len(texts), 'text')}.")
+    return vectors
+
+
 def _by_unseen_writer(
     learner: CorrectionLearner, slots: pd.DataFrame, classes: int, progress: Progress
 ) -> np.ndarray:
@@ -190,7 +213,7 @@ def _by_unseen_writer(
     folds = np.full(groups.max() + 1, FOLDS)  # the last is for writers without corrections
     folds[writers] = np.arange(len(writers)) % FOLDS
     probabilities = np.full((len(slots), classes), 1 / classes)
-    wanted = slots["is_checked"].to_numpy() | (corrected >= 0)
+    wanted = slots["is_scored"].to_numpy()
     for fold in range(FOLDS + 1):
         progress(fold, FOLDS + 1, "Learning from the corrections")
         if len(rows := np.flatnonzero(wanted & (folds[groups] == fold))):

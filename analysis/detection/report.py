@@ -97,4 +97,6 @@ _METHODS = (
     "each fold is scored by models trained on the others. A text that came back unchanged counts as "
     "unread. An error that the teacher missed counts as a false flag, and recall covers only the places "
     "that the parser found.",
+    "If the summary names an encoder, that pretrained language model read the texts with a mask in every "
+    "place. A regression on its states, at the mask and at the head, then gives half of each probability.",
 )

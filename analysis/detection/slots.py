@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+ENCODER_SETTING = "NPCODER_ENCODER"
 DEFAULT_THRESHOLD = 0.5
 # Below the lowest, the written form counts as the expected one.
 THRESHOLDS = tuple(percent / 100 for percent in range(10, 100, 5))
@@ -24,6 +25,7 @@ class Slot:
     setting: Sequence[str] = ()  # further features, learned only from corrections
     corrected: str | None = None  # the form after a teacher's reading, if there was one
     traits: Sequence[str] = ()  # the answers to the same questions for every slot, for the trees
+    gap: tuple[int, int] = (0, 0)  # where the form is written, or would be; an encoder masks it
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,13 @@
 import json
+import os
 from collections.abc import Iterator
 
 import pandas as pd
 
+from analysis.detection.encoder import Encoder
 from analysis.detection.pipeline import detect
 from analysis.detection.report import detection_sections, strongest
-from analysis.detection.slots import DEFAULT_THRESHOLD, Text
+from analysis.detection.slots import DEFAULT_THRESHOLD, ENCODER_SETTING, Text
 from analysis.errors import Refusal
 from annotator.actions.tools import store_detections
 from annotator.jobs.attempt import Attempt
@@ -43,7 +45,8 @@ def run(attempt: Attempt) -> None:
                 essay.given_id, writer.given_id, writer.l1, parse.text, slots, is_native, not is_native
             )
 
-    outcome = detect(texts(), FORMS, progress=attempt.progress)
+    encoder = Encoder(name) if (name := os.environ.get(ENCODER_SETTING)) else None
+    outcome = detect(texts(), FORMS, encoder=encoder, progress=attempt.progress)
     note_textless_essays(project, outcome)
     rows = outcome.tables["detections"]
     rows["phrase"] = [

@@ -41,6 +41,7 @@ def article_slots(parse: Parse, corrected: str = "", heads: Container[int] | Non
             context,
             list(_setting(n, targets, parse)),
             traits=[feature for feature in context if feature.partition(" ")[0] in TRAITS],
+            gap=(p.article.start, p.article.end) if p.article else (p.first.start, p.first.start),
         )
         for n, (p, context) in enumerate(zip(targets, contexts, strict=True))
     ]

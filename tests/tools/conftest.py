@@ -39,6 +39,12 @@ def essay_rows():
     return rows
 
 
+@pytest.fixture(scope="session")
+def encoder_name():
+    pytest.importorskip("tokenizers", reason="The extra “encoder” is not installed.")
+    return "FacebookAI/roberta-base"
+
+
 @pytest.fixture
 def untagged():
     def document(essay_id, writer_id, l1, text, **about):

@@ -62,6 +62,16 @@ def test_detect_flags_a_dropped_article(essays, tmp_path, corrected):
     assert (tmp_path / "report/report.html").exists() == corrected
 
 
+def test_detect_gives_the_encoder_only_the_texts_that_it_scores(essay_rows, encoder_name, tmp_path):
+    natives = write_rows(tmp_path / "natives.csv", essay_rows[:6])
+    learners = write_rows(tmp_path / "learners.csv", essay_rows[6:12])
+    learning = ["--natives", natives, "--corrected", learners, "--encoder", encoder_name]
+    result = npcoder("detect", learners, *learning, "-o", tmp_path / "out.csv")
+    assert f"The encoder {encoder_name} read 6 texts." in result.output
+    flags = [row for row in read_rows((tmp_path / "out.csv").read_bytes()) if row["flagged"] == "yes"]
+    assert {(row["form"], row["expected"]) for row in flags} == {("ZA", "IA")}
+
+
 def test_the_written_article_is_in_no_feature():
     texts = [f"We saw {article}big dog." for article in ("the ", "a ", "")]
     slots = [article_slots(found.parse)[0] for found in extraction.extract(texts)]

@@ -106,6 +106,12 @@ def test_identification_gives_each_chosen_essay_a_prediction(corpus, lead):
     assert "predictions.csv" in lead.get(TOOLS + "identification/").text
 
 
+def test_a_setting_gives_detection_an_encoder(corpus, lead, encoder_name, monkeypatch):
+    monkeypatch.setenv("NPCODER_ENCODER", encoder_name)
+    lead.post(TOOLS + "detection/")
+    assert f"The encoder {encoder_name} read 12 texts." in work("detection").result["findings"]
+
+
 def test_detection_flags_learners_and_the_threshold_moves_without_training(corpus, lead):
     assert "See them in the concordance" not in lead.get(TOOLS + "detection/").text
     lead.post(TOOLS + "detection/")

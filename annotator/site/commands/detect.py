@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from analysis.detection.slots import DEFAULT_THRESHOLD, EXPORT_COLUMNS, THRESHOLDS, Text
+from analysis.detection.slots import DEFAULT_THRESHOLD, ENCODER_SETTING, EXPORT_COLUMNS, THRESHOLDS, Text
 from analysis.errors import Refusal
 from annotator.site import essay_files as shared
 
@@ -21,6 +21,13 @@ if TYPE_CHECKING:
 @click.option(
     "--corrected", multiple=True, type=shared.ESSAY_FILE, help="Essays with a text_corrected column."
 )
+@click.option(
+    "--encoder",
+    metavar="MODEL",
+    envvar=ENCODER_SETTING,
+    help="A RoBERTa model or its folder, such as FacebookAI/roberta-base. With --corrected it gives "
+    "better flags, slowly.",
+)
 @shared.output_table
 @click.option(
     "--threshold",
@@ -34,12 +41,15 @@ def command(
     files: tuple[Path, ...],
     natives: tuple[Path, ...],
     corrected: tuple[Path, ...],
+    encoder: str | None,
     output: Path,
     threshold: float,
     report: Path | None,
 ) -> None:
     """Flag likely article errors, from native usage and teachers' corrections."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its products are sparse, and threads only wait
+    if not encoder:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its products are sparse, and threads only wait
+    from analysis.detection.encoder import Encoder
     from analysis.detection.pipeline import detect
     from analysis.detection.report import detection_sections, strongest
     from analysis.spreadsheets import Sheet, write_table
@@ -53,8 +63,9 @@ def command(
         raise Refusal(f"The folder {output.parent} does not exist. Make it first.", code="no_folder")
     essays = shared.distinct_essays(files)
     texts = _texts(essays, _natives(natives), _corrected(corrected))
+    model = Encoder(encoder) if encoder else None
     with shared.refusals_naming([*files, *natives]):
-        outcome = detect(texts, FORMS, test_natives=report is not None)
+        outcome = detect(texts, FORMS, encoder=model, test_natives=report is not None)
     if not corrected and any(essay.text_corrected for essay in essays):
         outcome.notes.append(
             "These essays have corrected texts. To learn from them, name the file with --corrected."
