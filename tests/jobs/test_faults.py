@@ -143,7 +143,7 @@ def test_every_acknowledged_code_survives_the_death_of_the_web_server(site):
         server.kill()
     assert [coder.exception() for coder in coders] == [None] * 4
     site.stop()
-    stored = site.ask("list(Change.objects.values_list('coding__coder__username', 'coding__phrase'))")
+    stored = site.ask("list(Change.objects.values_list('coding__coder__username', 'coding__phrase__key'))")
     assert 40 < len(acknowledged) < 1200
     assert all(stored.count(save) == 1 for save in acknowledged)
 

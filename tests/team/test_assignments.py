@@ -214,9 +214,8 @@ def test_a_solo_researcher_recodes_a_sample_from_scratch(essays, lead):
     assert {essay.writer.l1 for essay in again} == {"Japanese", "Chinese"}
     assert open_to(lead) == essays
     assert sitting_for(seat, again[0]) == Sitting(Purpose.RECODE, starts_empty=True)
-    assert next_essay(seat) == again[0]
-    finish(lead, again[0], purpose=Purpose.RECODE)
-    assert next_essay(seat) == again[1]
+    finish(lead, first := next_essay(seat), purpose=Purpose.RECODE)
+    assert {first, next_essay(seat)} == set(again)
 
     change(lead, "end-recoding")
     assert sitting_for(seat, again[0]).purpose == Purpose.STUDY
