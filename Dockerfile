@@ -1,4 +1,4 @@
-FROM python:3.11-slim-bookworm
+FROM python:3.15-slim
 
 ENV PYTHONUNBUFFERED=1 NPCODER_HOME=/data NPCODER_CACHE=/opt/npcoder
 

@@ -3,18 +3,14 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import TypeVar
-
-T = TypeVar("T")
-K = TypeVar("K")
 
 
-def shuffled(items: Iterable[T], seed: object, name: Callable[[T], object]) -> list[T]:
+def shuffled[T](items: Iterable[T], seed: object, name: Callable[[T], object]) -> list[T]:
     """An order that depends on the seed and the items' names alone, not on import order or a version."""
     return sorted(items, key=lambda item: hashlib.sha256(f"{seed}\0{name(item)}".encode()).digest())
 
 
-def draw_stratified(
+def draw_stratified[T](
     items: Sequence[T],
     count: int,
     stratum: Callable[[T], tuple[str, str]],
@@ -53,7 +49,7 @@ def draw_stratified(
     return drawn
 
 
-def fair_shares(loads: Mapping[K, int], work: int) -> dict[K, float]:
+def fair_shares[K](loads: Mapping[K, int], work: int) -> dict[K, float]:
     """How much of `work` each person takes so that their loads end as level as they can."""
     lightest = sorted(loads.values())
     level = min((work + sum(lightest[:n])) / n for n in range(1, len(lightest) + 1))

@@ -50,7 +50,7 @@ class Sheet:
     widths: Mapping[str, float] = field(default_factory=dict)  # in characters, for columns of long text
 
     @classmethod
-    def from_frame(cls, name: str, frame: "pd.DataFrame") -> Self:
+    def from_frame(cls, name: str, frame: pd.DataFrame) -> Self:
         return cls(name, [str(column) for column in frame.columns], frame.itertuples(index=False, name=None))
 
 
@@ -121,7 +121,7 @@ def write_table(path: Path, sheet: Sheet, *more: Sheet) -> None:
         write_csv(path, sheet.columns, sheet.rows, "\t" if suffix == ".tsv" else ",")
 
 
-def write_frame(file: Destination, frame: "pd.DataFrame") -> None:
+def write_frame(file: Destination, frame: pd.DataFrame) -> None:
     """Write a DataFrame without its index, as CSV unless the name ends in .xlsx."""
     if isinstance(file, Path):
         write_table(file, Sheet.from_frame(file.stem, frame))

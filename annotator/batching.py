@@ -1,18 +1,7 @@
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    """As itertools.batched, which Python 3.11 lacks."""
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
-
-
-def batched_by_weight(
+def batched_by_weight[Item](
     items: Iterable[Item], most: int, weight: Callable[[Item], int]
 ) -> Iterator[list[Item]]:
     """Each batch ends with the item that brings it to `most`."""

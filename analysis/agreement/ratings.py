@@ -21,10 +21,10 @@ class Labels:
     codes: np.ndarray
     names: np.ndarray
 
-    def __getitem__(self, rows: np.ndarray) -> "Labels":
+    def __getitem__(self, rows: np.ndarray) -> Labels:
         return Labels(self.codes[rows], self.names)
 
-    def spelled(self, rows: np.ndarray) -> np.ndarray:
+    def spelled(self, rows: np.ndarray | int) -> np.ndarray:
         return self.names[self.codes[rows]]
 
 
@@ -79,7 +79,7 @@ def read_ratings(
 
     first_rows = _first_rows(item * len(coder.names) + coder.codes)
     for field, labels in levels.items():
-        for row in np.flatnonzero(labels.codes != labels.codes[first_rows])[:1]:
+        for row in np.flatnonzero(labels.codes != labels.codes[first_rows])[:1].tolist():
             raise Refusal(
                 f"Rows {codes.index[first_rows[row]]} and {codes.index[row]} are both {coder.spelled(row)}’s "
                 f"codes for NP “{np_id.spelled(row)}”, but differ in {field}. Keep one of them.",
@@ -137,7 +137,8 @@ def _check_one_essay_per_np(codes: pd.DataFrame, np_id: Labels, essay: Labels, c
     if not strays.size or not in_another_essay(coder.codes).any():
         return
     if not in_another_essay(np_id.codes * len(coder.names) + coder.codes).any():
-        row, first = strays[0], _first_rows(np_id.codes)[strays[0]]
+        row = int(strays[0])
+        first = int(_first_rows(np_id.codes)[row])
         raise Refusal(
             f"Rows {codes.index[first]} and {codes.index[row]} put NP “{np_id.spelled(row)}” in two essays, "
             f"“{essay.spelled(first)}” and “{essay.spelled(row)}”. Correct one of them.",

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -35,9 +36,9 @@ class Encoder:
             config = json.loads(next(paths).read_bytes())
             if config.get("model_type") != "roberta":
                 raise ValueError("it is another kind of model")
-            self._tokenizer = Tokenizer.from_file(str(next(paths)))
+            self._tokenizer = Tokenizer.from_file(next(paths)).compile()
             self._model = Roberta(config, load_file(next(paths)))
-            self._mask = self._tokenizer.token_to_id("<mask>")
+            self._mask = self._tokenizer.get_vocab()["<mask>"]
             self.width = self._model.states([self._mask]).shape[1]
         except Exception as error:  # the libraries' errors share no base class
             raise Refusal(
@@ -45,8 +46,6 @@ class Encoder:
                 f"Face Hub, such as FacebookAI/roberta-base, or a folder with its {', '.join(FILES)}.",
                 code="encoder_unusable",
             ) from error
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # “<mask>” in an essay is text
         self.name = folder.resolve().name if folder.is_dir() else name
 
     def vectors(self, text: str, places: Sequence[Place]) -> np.ndarray:
@@ -54,22 +53,34 @@ class Encoder:
 
         Every slot gets a mask, whether or not a form is written there, so one reading serves them all.
         """
-        encoded = self._tokenizer.encode(re.sub(r"\s", " ", text), add_special_tokens=False)
-        starts, ends, heads = np.array(places).T
-        token_ends = [end for _, end in encoded.offsets]
-        firsts, afters, heads = np.searchsorted(token_ends, [starts, ends, heads], side="right")
-        kept = np.ones(len(token_ends), dtype=bool)
+        ids, (firsts, afters, heads) = self._tokens(re.sub(r"\s", " ", text), np.array(places).T)
+        kept = np.ones(len(ids), dtype=bool)
         for first, after in zip(firsts, afters, strict=True):
             kept[first:after] = False
         # Token n sorts at 2n + 1, and a mask before it at 2n.
         order = np.union1d(2 * np.flatnonzero(kept) + 1, 2 * firsts)
-        tokens = np.where(order % 2, np.array(encoded.ids)[order // 2], self._mask)
+        tokens = np.where(order % 2, ids[order // 2], self._mask)
         states = self._read(tokens.tolist())
         return states[np.searchsorted(order, [2 * firsts, 2 * heads + 1])].mean(axis=0)
+
+    def _tokens(self, text: str, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The text's tokens, and which of them starts at each offset."""
+        # The tokenizer tells no offsets, so it gets the text in pieces. A word's token includes its space.
+        offsets = offsets - (np.array(list(f".{text}"))[offsets] == " ")
+        cuts = np.union1d(offsets, [0, len(text)])
+        pieces = self._tokenizer.encode_batch(
+            [text[start:end] for start, end in pairwise(cuts)],
+            add_special_tokens=False,
+            encode_special_tokens=True,  # “<mask>” in an essay is text
+            padding=None,
+            truncation=None,
+        )
+        before = np.cumsum([0, *map(len, pieces)])
+        return np.concatenate([piece.ids for piece in pieces]), before[np.searchsorted(cuts, offsets)]
 
     def _read(self, tokens: list[int]) -> np.ndarray:
         states = []
         for window in np.array_split(np.arange(len(tokens)), -(-len(tokens) // WINDOW)):
-            start = max(0, window[0] - LEAD_IN)
+            start = max(0, int(window[0]) - LEAD_IN)
             states.append(self._model.states(tokens[start : window[-1] + 1 + LEAD_OUT])[window - start])
         return np.vstack(states)

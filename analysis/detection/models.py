@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from analysis.corpus.ngrams import rows_using
 from analysis.detection.trees import Trees
 
-Features: TypeAlias = sparse.csr_array | np.ndarray
+type Features = sparse.csr_array | np.ndarray
 Predictor = Callable[[Features], np.ndarray]
 
 MOST_EXAMPLES = 100_000  # for one model; beyond this, a seeded sample

@@ -42,7 +42,7 @@ _HEAVY = {
 
 
 def mupdar(
-    frame: "DataFrame",
+    frame: DataFrame,
     *,
     predictors: str | Sequence[str],
     outcome: str = "form",

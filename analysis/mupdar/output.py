@@ -41,7 +41,7 @@ def earlier_results(folder: Path) -> list[Path]:
     try:
         tables = json.loads((folder / "summary.json").read_bytes())["tables"]
         names = {*(f"{name}.csv" for name in tables), *REPORT_FILES, BUNDLE}
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return []
     return [path for path in folder.iterdir() if path.name in names]
 

@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, repr=False, eq=False)
 class Result:
     design: Design
-    tables: "dict[str, pd.DataFrame]"  # by file name, without ".csv"; NaN is "not estimable"
+    tables: dict[str, pd.DataFrame]  # by file name, without ".csv"; NaN is "not estimable"
     summary: dict[str, Any]  # small, and fit for JSON
-    samples: "tuple[Sample, ...]" = field(default=())  # natives and learners, as the models saw them
+    samples: tuple[Sample, ...] = field(default=())  # natives and learners, as the models saw them
 
-    def __getitem__(self, name: str) -> "pd.DataFrame":
+    def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self.tables:
             raise KeyError(f"No table is called {name!r}. This run has {', '.join(self.tables)}.")
         return self.tables[name]

@@ -109,7 +109,7 @@ class Span:
     recipe: np.ndarray  # kept × all columns
 
     @classmethod
-    def of(cls, layout: Layout, gram: np.ndarray, kept: np.ndarray) -> "Span":
+    def of(cls, layout: Layout, gram: np.ndarray, kept: np.ndarray) -> Span:
         factor = linalg.cho_factor(gram[np.ix_(kept, kept)])
         dropped = np.setdiff1d(np.arange(layout.width), kept)
         recipe = np.zeros((len(kept), layout.width))

@@ -98,7 +98,7 @@ class Quotations:
 @dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
 
 
 Block = Paragraph | Findings | KeyFigures | Note | Table | Chart | Quotations | Section

@@ -1,9 +1,9 @@
 from collections import defaultdict
+from itertools import batched
 
 from django.db import transaction
 
 from annotator.actions.locks import lock_project
-from annotator.batching import batched
 from annotator.errors import Conflict
 from annotator.models import Purpose
 from annotator.models.assignments import Assignment

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from itertools import batched
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from annotator.batching import batched
 from annotator.errors import Conflict
 from annotator.models import Coding, Project, Purpose
 from annotator.models.decisions import Decision, DecisionChange

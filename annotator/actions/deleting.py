@@ -1,5 +1,7 @@
 """Deleting essays and projects, and erasing a writer who has withdrawn consent."""
 
+from itertools import batched
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
@@ -8,7 +10,6 @@ from django.utils import timezone
 from annotator.actions.checkpoint import empty_the_log
 from annotator.actions.datasets import add_dataset, pack
 from annotator.actions.locks import lock_project
-from annotator.batching import batched
 from annotator.errors import Conflict
 from annotator.models import Dataset, Essay, Job, Project, Writer
 from annotator.queries.losses import Traces, written_by

@@ -20,9 +20,9 @@ def disclose(seat: Seat, essays: QuerySet[Essay] | Iterable[Essay | int]) -> Non
     It writes only where there is something that they have not seen before.
     """
     if not isinstance(essays, QuerySet):
-        essays = Essay.objects.filter(pk__in={getattr(essay, "pk", essay) for essay in essays})
+        essays = Essay.objects.filter(pk__in={e.pk if isinstance(e, Essay) else e for e in essays})
     earlier = Disclosure.objects.filter(essay=OuterRef("pk"), user=seat.user).order_by("-at")
-    shown = seat.project.essays.filter(pk__in=essays.values("pk"))
+    shown = seat.project.essays.filter(pk__in=essays.values_list("pk", flat=True))
     shown = shown.alias(last_shown=Coalesce(Subquery(earlier.values("at")[:1]), Value(NEVER)))
     news = shown.filter(has_others_answers(seat, since=OuterRef("last_shown")))
     Disclosure.objects.bulk_create(

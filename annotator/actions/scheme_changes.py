@@ -1,10 +1,11 @@
+from itertools import batched
+
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotator.actions.codings import revise, store_revisions
 from annotator.actions.decisions import record_decisions
 from annotator.actions.locks import hold_same_scheme
-from annotator.batching import batched
 from annotator.models import Change, Coding, Project
 from annotator.models.decisions import Decision, DecisionChange
 from annotator.models.scheme_changes import SchemeChange

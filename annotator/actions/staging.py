@@ -40,7 +40,7 @@ class Arrival:
     sampled_until: int | None = None
 
 
-def prepare(record: EssayRecord, found: "Extraction", *, id_prefix: str, cap: int | None) -> Arrival:
+def prepare(record: EssayRecord, found: Extraction, *, id_prefix: str, cap: int | None) -> Arrival:
     candidates, until = found.candidates, None
     targets = [candidate for candidate in candidates if candidate.is_target]
     if cap and len(targets) > cap:
@@ -56,7 +56,7 @@ def phrase_id(prefix: str, head_start: int) -> str:
     return f"{prefix}#{head_start}"
 
 
-def _phrase_rows(text: str, candidates: Sequence["Candidate"], id_prefix: str) -> Iterator[tuple[Any, ...]]:
+def _phrase_rows(text: str, candidates: Sequence[Candidate], id_prefix: str) -> Iterator[tuple[Any, ...]]:
     for c in candidates:
         yield (
             *(phrase_id(id_prefix, c.head_start), c.start, c.end, c.head_start, c.head_end, c.lemma),

@@ -62,7 +62,7 @@ class Archive:
     def verify(self) -> None:
         for label, table in self.tables.items():
             with self._open(member_name(label)) as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != table.sha256:  # type: ignore[arg-type]
+                if hashlib.file_digest(file, "sha256").hexdigest() != table.sha256:  # type: ignore[call-overload]
                     raise ValueError(f"the checksum of {label} is wrong")
 
     def lines(self, label: str) -> Iterator[bytes]:

@@ -61,7 +61,7 @@ def _may_hold(path: Path, subject: Project | Writer) -> bool:
     try:
         with open_archive(path) as archive:
             return _holds(archive, subject)
-    except (Refusal, OSError):
+    except Refusal, OSError:
         return True
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,6 @@ from django.utils import timezone
 from annotator.backup.archive import FORMAT, MANIFEST, Table, member_name
 from annotator.backup.cells import encode, selection
 from annotator.backup.schema import applied_migrations, models_after
-from annotator.batching import batched
 
 PARTIAL_SUFFIX = ".partial"
 ROWS_AT_ONCE = 1000

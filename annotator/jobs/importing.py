@@ -9,7 +9,6 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 from annotator.actions.coded_tables import CodePlan
 from annotator.actions.imports import delete_uploads
@@ -26,8 +25,6 @@ from annotator.readers.choices import Choices
 
 ESSAYS_PER_TRANSACTION = 200
 PHRASES_PER_TRANSACTION = 2_000
-
-Item = TypeVar("Item")
 
 
 @dataclass
@@ -149,7 +146,7 @@ def _changes(attempt: Attempt, intake: Intake, gaining_text: list[int]) -> Itera
 
 
 @contextmanager
-def _on_disk(items: Iterable[Item]) -> Iterator[Iterator[Item]]:
+def _on_disk[Item](items: Iterable[Item]) -> Iterator[Iterator[Item]]:
     """Works all the items out at once, without holding them in memory."""
     with tempfile.TemporaryFile() as file:
         count = 0

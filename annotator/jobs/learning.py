@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from django.db.models import Exists, OuterRef, QuerySet
 from threadpoolctl import threadpool_limits
 
 from annotator.actions.learning import store_learned
-from annotator.batching import batched
 from annotator.jobs.attempt import Attempt
 from annotator.language.dictionary import Dictionary
 from annotator.language.learning.features import Description, Encoder, describe

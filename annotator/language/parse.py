@@ -21,7 +21,7 @@ class Token:
         "lemma", "lower", "pos", "start", "tag", "text",
     )  # fmt: skip
 
-    head: "Token"
+    head: Token
 
     def __init__(self, i: int, row: Row, essay: str) -> None:
         self.i = i
@@ -33,19 +33,19 @@ class Token:
     def __repr__(self) -> str:
         return f"{self.text}/{self.tag}/{self.dep}"
 
-    def child(self, *deps: str) -> "Token | None":
+    def child(self, *deps: str) -> Token | None:
         for child in self.children:
             if child.dep in deps:
                 return child
         return None
 
-    def is_under(self, other: "Token") -> bool:
+    def is_under(self, other: Token) -> bool:
         token = self
         while token is not other and token.head is not token:
             token = token.head
         return token is other
 
-    def attach(self, head: "Token", dep: str) -> None:
+    def attach(self, head: Token, dep: str) -> None:
         """Move under another head, unless that would uproot the sentence or make a loop."""
         if self.head is not self and not head.is_under(self):
             self.head.children.remove(self)

@@ -58,7 +58,7 @@ class Pipeline:
             reattach(parse)
         return parses
 
-    def _rows(self, doc: "Doc", passage: Passage, text: str, *, first: int) -> Iterator[Row]:
+    def _rows(self, doc: Doc, passage: Passage, text: str, *, first: int) -> Iterator[Row]:
         strings, origins = doc.vocab.strings, passage.origins
         table = doc.to_array(_COLUMNS)
         heads = table[:, _COLUMNS.index("HEAD")].astype("int64").tolist()
@@ -78,7 +78,7 @@ class Pipeline:
             )
 
 
-def _dictionary(nlp: "Language", borrowed_vectors: Path | None) -> Dictionary:
+def _dictionary(nlp: Language, borrowed_vectors: Path | None) -> Dictionary:
     vocab = type(nlp.vocab)().from_disk(borrowed_vectors) if borrowed_vectors else nlp.vocab
     vectors, strings = vocab.vectors, vocab.strings
     lookups = getattr(dict(nlp.pipeline).get("lemmatizer"), "lookups", None)

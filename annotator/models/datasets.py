@@ -16,7 +16,7 @@ LONGEST_CELL = 2**31 - 1
 
 
 class DatasetManager(models.Manager["Dataset"]):
-    def get_queryset(self) -> models.QuerySet["Dataset"]:
+    def get_queryset(self) -> models.QuerySet[Dataset]:
         return super().get_queryset().defer("compressed", "essay_ids", "uncoded_essay_ids")
 
 

@@ -13,7 +13,7 @@ def default_scheme_data() -> dict[str, Any]:
 
 
 class ProjectManager(models.Manager["Project"]):
-    def named(self, name: str) -> "Project | None":
+    def named(self, name: str) -> Project | None:
         """Find a project by what someone typed: its address or its name."""
         name = name.strip()
         return self.filter(slug=name).first() or self.filter(name__iexact=name).first()

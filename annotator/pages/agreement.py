@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 CASES_PER_PAGE = 50
 
 
-def _codes(request: HttpRequest, seat: Seat) -> "Codes":
+def _codes(request: HttpRequest, seat: Seat) -> Codes:
     """Between coders; or with `?recoder=`, between that person's two passes."""
     from annotator.queries.agreement.codes import Codes
 
@@ -42,7 +42,7 @@ def _codes(request: HttpRequest, seat: Seat) -> "Codes":
 
 
 def _respond(
-    request: HttpRequest, seat: Seat, view: str, codes: "Codes | None", **context: Any
+    request: HttpRequest, seat: Seat, view: str, codes: Codes | None, **context: Any
 ) -> HttpResponse:
     people = {str(user.pk): display_name(user) for user in recoders(seat.project)}
     recoder = request.GET.get("recoder", "")
@@ -140,7 +140,7 @@ def over_time_report(request: HttpRequest, seat: Seat) -> HttpResponse:
     return report_response(render(drift_report(Tables(_codes(request, seat)))))
 
 
-def _detail(request: HttpRequest, codes: "Codes") -> "FieldDetail":
+def _detail(request: HttpRequest, codes: Codes) -> FieldDetail:
     from annotator.queries.agreement.confusions import FieldDetail
 
     detail = FieldDetail.find(codes, request.GET.get("field", ""), request.GET.get("basis", "people"))

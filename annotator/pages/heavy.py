@@ -1,9 +1,7 @@
-from typing import Any, TypeVar
-
-View = TypeVar("View", bound=Any)
+from typing import Any
 
 
-def heavy(view: View) -> View:
+def heavy[View: Any](view: View) -> View:
     """Marks a view that reads a whole project or needs pandas. `npcoder serve` runs it in a side process."""
     view.is_heavy = True
     return view

@@ -43,7 +43,7 @@ class PasswordForm(PasswordChangeForm):
             raise forms.ValidationError(refusal.message) from refusal
 
 
-def _password_form(user: User, sent: Any = None) -> "SetPasswordForm[User]":
+def _password_form(user: User, sent: Any = None) -> SetPasswordForm[User]:
     return (PasswordForm if user.has_usable_password() else SetPasswordForm)(user, sent)
 
 

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import batched
 
 from django.db.models import Count, QuerySet
 from django.db.models.fields.json import KT
 
-from annotator.batching import batched
 from annotator.models import Essay, Phrase, Project
 
 ESSAYS_PER_QUERY = 200

@@ -55,9 +55,9 @@ def final_codes(
     """
     chosen = project.essays.select_related("writer").order_by("pk")
     if isinstance(essays, QuerySet):
-        chosen = chosen.filter(pk__in=essays.values("pk"))
+        chosen = chosen.filter(pk__in=essays.values_list("pk", flat=True))
     elif essays is not None:
-        chosen = chosen.filter(pk__in={getattr(essay, "pk", essay) for essay in essays})
+        chosen = chosen.filter(pk__in={e.pk if isinstance(e, Essay) else e for e in essays})
     for batch in batched_by_weight(chosen.iterator(), TARGETS_PER_QUERY, lambda e: e.target_count or 1):
         phrases: dict[int, list[PhraseRow]] = defaultdict(list)
         in_order = Phrase.objects.filter(essay__in=batch).order_by("essay", "head_start", "pk")

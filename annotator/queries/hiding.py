@@ -3,14 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from annotator.language.context import in_context
 from annotator.language.masking import SLOT, MaskedText, ShownText, Span
 from annotator.models import Essay, Phrase, Role
 from annotator.queries.seats import Seat
-
-T = TypeVar("T")
 
 TITLE_LENGTH = 7
 
@@ -38,7 +36,7 @@ def opaque_title(essay_key: str) -> str:
     return f"Essay {essay_key[:TITLE_LENGTH]}"
 
 
-def shown_values(seat: Seat, values: Mapping[str, T]) -> dict[str, T]:
+def shown_values[T](seat: Seat, values: Mapping[str, T]) -> dict[str, T]:
     """Anything keyed by field id, without the outcome if articles are hidden."""
     hidden = None if sees_articles(seat) else seat.project.scheme.outcome
     return {field: value for field, value in values.items() if field != hidden}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from itertools import groupby
+from itertools import batched, groupby
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
@@ -11,7 +11,6 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from analysis.spreadsheets import Sheet
-from annotator.batching import batched
 from annotator.models import Change, Essay, Phrase, Project
 from annotator.models.decisions import DecisionChange
 from annotator.queries.final_codes import BOUNDARIES, TARGET

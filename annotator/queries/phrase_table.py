@@ -128,7 +128,7 @@ class PhraseTable:
         return [
             *(phrase.np_id, essay.given_id, writer.given_id, writer.l1, essay.proficiency),
             *(code.start, code.end, phrase.head_start, phrase.head_end, *context),
-            *map(_LOOK_UP, self._names, map(values.get, self._field_ids)),
+            *map(_LOOK_UP, self._names, map(values.get, self._field_ids), strict=True),
             *(status, essay.source, "yes" if writer.is_reference else "no", essay.topic, row_check(values)),
             *map(maybe_number, map(essay.metadata.get, self._metadata_keys)),
         ]

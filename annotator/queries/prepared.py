@@ -2,17 +2,14 @@
 
 from collections.abc import Callable
 from functools import cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from django.db.models import Model, QuerySet
-
-P = ParamSpec("P")
-M = TypeVar("M", bound=Model)
 
 _UNUSED_KEY = 2**31 - 1  # Django drops a comparison with a number that the column cannot hold
 
 
-def prepared(build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
+def prepared[**P, M: Model](build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
     """Turns a function that builds a query of whole models into one that runs it, from SQL made only once.
 
     Positional arguments are keys or strings, which `build` may only compare with columns. Keyword arguments

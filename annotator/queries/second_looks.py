@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from itertools import batched, pairwise
 from typing import Any
 
-from annotator.batching import batched
 from annotator.models import Change
 from annotator.queries.final_codes import BOUNDARIES, TARGET, CodingRow, FinalCode
 

@@ -43,7 +43,7 @@ def _item_row(study: Study, item: Item, classified: dict[int, str]) -> dict[str,
     }
 
 
-def judgements_of(study: Study) -> "Judgements":
+def judgements_of(study: Study) -> Judgements:
     import pandas as pd  # most requests do without
 
     from analysis.judgements import Judgements
@@ -77,7 +77,7 @@ def judgements_of(study: Study) -> "Judgements":
     )
 
 
-def report_on(study: Study) -> "Report":
+def report_on(study: Study) -> Report:
     from analysis.judgements import fit_report, guess_report
 
     demo = "The essays are model-written samples, not real learners’ work." if study.project.is_demo else ""

@@ -147,7 +147,7 @@ class CodedTable(Reading):
         return values
 
 
-def normalise_codes(frame: "DataFrame", scheme: Scheme, file_name: str) -> "DataFrame":
+def normalise_codes(frame: DataFrame, scheme: Scheme, file_name: str) -> DataFrame:
     """A table from `read_table`, with the scheme's names for its columns and levels."""
     frame = frame.set_axis(rename(list(frame.columns), coded_columns(scheme), file_name), axis="columns")
     spellers: dict[str, Callable[[str], str | None]] = {

@@ -114,7 +114,7 @@ def with_choices(header: Sequence[str], chosen: Mapping[str, str], known: Set[st
         misleads = fold(written) in (known if choice else taken)
         return f"{written} (as given)" if misleads else written
 
-    return list(map(named, header, choices))
+    return list(map(named, header, choices, strict=True))
 
 
 def duplicate_header(place: str, first: str, second: str) -> Refusal:

@@ -13,7 +13,7 @@ from annotator.readers.records import Warn
 
 # Stands in for bytes that do not decode, so that a reader can name their row. No real text holds it.
 UNREADABLE = "\0"
-codecs.register_error("npcoder_mark", lambda error: (UNREADABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("npcoder_mark", lambda error: (UNREADABLE, error.end))
 
 # With more candidates, "Malmö" is read as Polish and "£5" as Russian.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")

@@ -33,7 +33,7 @@ class InputFile:
     essay_id: str = ""  # for a file that is one essay
 
     @classmethod
-    def alone(cls, path: Path) -> "InputFile":
+    def alone(cls, path: Path) -> InputFile:
         return cls(path, path.name, essay_id=path.stem)
 
 

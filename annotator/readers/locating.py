@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from analysis.errors import Refusal
 from annotator.readers.records import CodedRecord, Warn
@@ -22,9 +22,6 @@ class Parsed(Protocol):
     def end(self) -> int | None: ...
     @property
     def head_start(self) -> int | None: ...
-
-
-Found = TypeVar("Found", bound=Parsed)
 
 
 def locate(text: str, records: Iterable[CodedRecord], warn: Warn) -> list[CodedRecord]:
@@ -112,7 +109,7 @@ def _shared(first: str, second: str) -> int:
     return next((length for length, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
-def parsed_match(record: CodedRecord, phrases: Iterable[Found]) -> Found | None:
+def parsed_match[Found: Parsed](record: CodedRecord, phrases: Iterable[Found]) -> Found | None:
     """For a row without a head: the phrase that has its head in the row's span and is most like that span."""
     if record.start is None:
         return None

@@ -62,6 +62,6 @@ def _is_leads_upload(path: str, headers: Any) -> bool:
         if page.url_name != "import" or not (user := get_user(request)).is_authenticated:
             return False
         find_seat(user, page.kwargs["slug"], at_least=Role.LEAD)
-    except (Http404, PermissionDenied, DatabaseError):
+    except Http404, PermissionDenied, DatabaseError:
         return False
     return True

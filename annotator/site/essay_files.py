@@ -32,7 +32,7 @@ output_folder = click.option(
 )
 
 
-def distinct_essays(files: Iterable[Path]) -> list["EssayRecord"]:
+def distinct_essays(files: Iterable[Path]) -> list[EssayRecord]:
     """A writer in two files is one person, or validation by writer would test on whom it has learnt from."""
     from annotator.readers import open_corpus
     from annotator.readers.distinct import DistinctEssays
@@ -48,15 +48,15 @@ def distinct_essays(files: Iterable[Path]) -> list["EssayRecord"]:
     return essays
 
 
-def extractions(texts: Iterable[str]) -> Iterator["Extraction"]:
+def extractions(texts: Iterable[str]) -> Iterator[Extraction]:
     from annotator.language.extraction import extract
 
     return extract(texts, processes=None)
 
 
 def document(
-    essay: "EssayRecord", tokens: "Tokens", sentences: int = 0, forms: Counter[str] | None = None
-) -> "Document":
+    essay: EssayRecord, tokens: Tokens, sentences: int = 0, forms: Counter[str] | None = None
+) -> Document:
     from analysis.corpus.documents import Document
 
     about = (essay.source, essay.proficiency, essay.topic, essay.is_reference)
@@ -83,7 +83,7 @@ def refuse_to_replace(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
             raise Refusal(f"The results would replace {path}. Give -o another name.", code="output_is_input")
 
 
-def say(outcome: "Outcome") -> None:
+def say(outcome: Outcome) -> None:
     for label, sentences in (
         ("", outcome.findings),
         ("Warning: ", outcome.warnings),

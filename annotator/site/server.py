@@ -69,7 +69,7 @@ def save_memory() -> None:
 def web_server(application: Any, listener: socket.socket, proxy: dict[str, Any]) -> Any:
     from annotator.site.body_limit import LimitedChannel
 
-    server: Any = create_server(application, **(WAITRESS | proxy | {"sockets": [listener]}))
+    server: Any = create_server(application, sockets=[listener], **WAITRESS, **proxy)
     server.channel_class = LimitedChannel
     return server
 

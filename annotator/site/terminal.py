@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from annotator.models import Job, Project
 
 
-def existing_project(name: str) -> "Project":
+def existing_project(name: str) -> Project:
     from annotator.models import Project
 
     project = Project.objects.named(name)
@@ -27,7 +27,7 @@ def stop_on_sigterm_as_on_ctrl_c() -> None:
         signal.signal(number, signal.default_int_handler)
 
 
-def run_here(job: "Job") -> None:
+def run_here(job: Job) -> None:
     """Do a job in this process, so that no server has to be running."""
     from annotator.jobs.runner import run_job
 

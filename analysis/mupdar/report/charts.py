@@ -47,7 +47,7 @@ def overall_excess(result: Result) -> Chart:
 
 
 def excess_map(result: Result, cells: pd.DataFrame) -> Chart:
-    contexts = list(map(result.design.context_label, cells["predictor"], cells["level"]))
+    contexts = list(map(result.design.context_label, cells["predictor"], cells["level"], strict=True))
     data = _labelled(result, cells).assign(context=contexts, holm=cells["p_adjusted"].map(format_p))
     figures = [f"{100 * excess:+.0f}".replace("-", "−") for excess in cells["excess"]]
     doubtful = cells["miscalibrated"] == "yes"

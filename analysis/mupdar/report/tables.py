@@ -86,10 +86,12 @@ def labelled(result: Result, data: pd.DataFrame) -> pd.DataFrame:
     design, data = result.design, data.copy()
     if "predictor" in data:
         for column in {"level", "reference"}.intersection(data.columns):
-            data[column] = list(map(design.level_label, data["predictor"], data[column]))
+            data[column] = list(map(design.level_label, data["predictor"], data[column], strict=True))
         data["predictor"] = data["predictor"].map(design.label)
     if "second_predictor" in data:
-        data["second_level"] = list(map(design.level_label, data["second_predictor"], data["second_level"]))
+        data["second_level"] = list(
+            map(design.level_label, data["second_predictor"], data["second_level"], strict=True)
+        )
         data["second_predictor"] = data["second_predictor"].map(design.label)
     return data
 

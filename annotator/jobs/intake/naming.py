@@ -25,7 +25,7 @@ class _Likeness:
         default_factory=dict
     )  # likewise; they tell where words are lacking
 
-    def is_same_as(self, other: "_Likeness") -> bool:
+    def is_same_as(self, other: _Likeness) -> bool:
         if self.digest and other.digest:
             return self.digest == other.digest
         writers = {writer.lstrip("0") for writer in {self.writer, other.writer} - {self.essay_id}}

@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from itertools import batched
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 
-from annotator.batching import batched
 from annotator.models import Change, Coding, Purpose
 from annotator.models.decisions import DecisionChange, Disclosure
 from annotator.queries.final_codes import TARGET

@@ -1,9 +1,9 @@
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched
 from typing import Any
 
 from django.db.models import QuerySet
 
-from annotator.batching import batched
 from annotator.models import Change, EssayText
 from annotator.models.decisions import DecisionChange
 from annotator.queries.concordance.index import Block

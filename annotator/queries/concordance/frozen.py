@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
+from itertools import batched, groupby
 from typing import Any
 
 from analysis.spreadsheets import escape, unescape
-from annotator.batching import batched
 from annotator.models import Dataset, EssayText, JobFile, Phrase, Run
 from annotator.queries.concordance.index import EMPTY, Block
 from annotator.queries.concordance.view import ESSAYS_PER_QUERY, Draft, View, line_for

@@ -104,7 +104,7 @@ class Index:
         vocabulary = sorted([*self.vocabulary, *new_words]) if new_words else self.vocabulary
         sources = (self._in_vocabulary(vocabulary) if new_words else self, fresh._in_vocabulary(vocabulary))
         kept = np.isin(self.essays["pk"], wanted) & ~np.isin(self.essays["pk"], fresh.essays["pk"])
-        source = np.repeat([0, 1], [kept.sum(), len(fresh.essays)])
+        source = np.repeat([0, 1], [int(kept.sum()), len(fresh.essays)])
         place = np.concatenate([np.flatnonzero(kept), np.arange(len(fresh.essays))])
         order = np.argsort(np.concatenate([self.essays["pk"][kept], fresh.essays["pk"]]))
         source, place = source[order], place[order]
@@ -173,7 +173,8 @@ class Index:
     def from_parts(cls, layout: list[Any], parts: Iterator[bytes | memoryview]) -> Self | None:
         """None if parts are missing, as when a newer index has just replaced this one."""
         word_type, *shapes = layout
-        arrays = list(map(np.empty, shapes, (ESSAY, LINE, "i1", word_type, "u1")))
+        kinds: list[Any] = [ESSAY, LINE, "i1", word_type, "u1"]
+        arrays = list(map(np.empty, shapes, kinds, strict=True))
         for values in arrays:
             data = values.reshape(-1).view("u1")
             for at in range(0, len(data), PART_BYTES):

@@ -1,11 +1,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import batched
 from typing import Any
 
 from django.db.models import QuerySet
 
-from annotator.batching import batched
 from annotator.models import Change, Coding, Essay, EssayText, Phrase, Purpose
 from annotator.queries.concordance.index import Block
 from annotator.queries.concordance.view import ESSAYS_PER_QUERY, Draft, View, line_for

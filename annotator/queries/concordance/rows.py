@@ -179,7 +179,7 @@ def export_table(selection: Selection) -> tuple[list[str], Iterator[list[Any]]]:
             row.np_id or row.phrase,
             *([row.about.get(name, "") for name in about] or [row.title]),
             *(row.left, row.words, row.right, row.noun),
-            *map(dict.__getitem__, spelled, row.codes),
+            *map(dict.__getitem__, spelled, row.codes, strict=True),
             row.status,
             " ".join([name for name, code in zip(names, row.codes, strict=True) if DISPUTED < code < 0]),
             *([row.expected, row.score and round(row.score, 4)] if scored else []),

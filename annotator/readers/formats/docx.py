@@ -44,7 +44,7 @@ def docx_essay(file: InputFile) -> EssayRecord:
     )
 
 
-def _add(element: "Element", marked: MarkedText) -> None:
+def _add(element: Element, marked: MarkedText) -> None:
     if element.tag in _ADDED:
         marked.change("", _words(element, without=_REMOVED))
     elif element.tag in _REMOVED:
@@ -58,7 +58,7 @@ def _add(element: "Element", marked: MarkedText) -> None:
             marked.plain("\n")
 
 
-def _words(element: "Element", without: tuple[str, ...] = ()) -> str:
+def _words(element: Element, without: tuple[str, ...] = ()) -> str:
     if element.tag in ("t", "delText"):
         return element.text or ""
     if element.tag in _NOT_PROSE or element.tag in without:

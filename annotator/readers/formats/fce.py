@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 
-def fce_essays(root: "Element", file_id: str, place: str) -> Iterator[EssayRecord]:
+def fce_essays(root: Element, file_id: str, place: str) -> Iterator[EssayRecord]:
     for answer in root.iter("answer1", "answer2"):
         marked = MarkedText()
         for paragraph in answer.iterfind("coded_answer/p"):
@@ -42,7 +42,7 @@ def fce_essays(root: "Element", file_id: str, place: str) -> Iterator[EssayRecor
         )
 
 
-def _version(element: "Element", *, without: str) -> str:
+def _version(element: Element, *, without: str) -> str:
     if element.tag == without:
         return ""
     return (element.text or "") + "".join(

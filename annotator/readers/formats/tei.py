@@ -23,13 +23,13 @@ def tei_corpus(opening: str) -> str:
     return "MICUSP" if "MICUSP" in opening else "CEFR-ASAG" if "ALTISSIA" in opening else ""
 
 
-def tei_essays(root: "Element", file_id: str, place: str) -> Iterator[EssayRecord]:
+def tei_essays(root: Element, file_id: str, place: str) -> Iterator[EssayRecord]:
     documents = list(root.iter("TEI", "TEI.2"))
     for number, document in enumerate(documents, start=1):
         yield _essay(document, f"{file_id}-{number}" if len(documents) > 1 else file_id, place)
 
 
-def _essay(root: "Element", file_id: str, place: str) -> EssayRecord:
+def _essay(root: Element, file_id: str, place: str) -> EssayRecord:
     essay_id = words_at(root, ".//publicationStmt/idno") if root.tag == "TEI.2" else ""
     essay_id = essay_id or file_id
     person = next((p for p in root.iter("person") if p.get("role") != "examiner"), root.makeelement("person"))
@@ -57,7 +57,7 @@ def _essay(root: "Element", file_id: str, place: str) -> EssayRecord:
     )
 
 
-def _paragraphs(division: "Element") -> Iterator[str]:
+def _paragraphs(division: Element) -> Iterator[str]:
     for child in division:
         if child.tag in ("p", "ab") and not _is_block_quotation(child):
             yield _SPACE.sub(" ", _words(child)).strip()
@@ -65,12 +65,12 @@ def _paragraphs(division: "Element") -> Iterator[str]:
             yield from _paragraphs(child)
 
 
-def _is_block_quotation(paragraph: "Element") -> bool:
+def _is_block_quotation(paragraph: Element) -> bool:
     outside = (paragraph.text or "") + "".join(child.tail or "" for child in paragraph)
     return len(paragraph) == 1 and paragraph[0].tag == "quote" and not outside.strip()
 
 
-def _words(element: "Element") -> str:
+def _words(element: Element) -> str:
     if element.tag in _SKIPPED:
         return ""
     if element.tag == "lb":

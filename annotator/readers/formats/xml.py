@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 
-def parse_xml(content: bytes, name: str) -> "Element":
+def parse_xml(content: bytes, name: str) -> Element:
     """The root, with no namespaces in its tags. Nothing outside the content is ever loaded."""
     from lxml import etree
 
@@ -27,6 +27,6 @@ def parse_xml(content: bytes, name: str) -> "Element":
     return root
 
 
-def words_at(element: "Element", path: str) -> str:
+def words_at(element: Element, path: str) -> str:
     found = element.find(path)
     return "" if found is None else " ".join("".join(found.itertext()).split())

@@ -44,7 +44,7 @@ def open_table(path: Path, known: Set[str]) -> Table:
     return open_delimited(path, encoding, known)
 
 
-def read_table(path: Path, expected: Sequence[str] = ()) -> "DataFrame":
+def read_table(path: Path, expected: Sequence[str] = ()) -> DataFrame:
     """Cells as text without the spaces around them, indexed by row number as a spreadsheet shows it."""
     import numpy as np
     import pandas as pd

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def regular_frame(path: Path, encoding: str, separator: str, header: Header) -> "DataFrame | None":
+def regular_frame(path: Path, encoding: str, separator: str, header: Header) -> DataFrame | None:
     """None for a file with a short, long, empty or badly quoted row, which must be read row by row."""
     import numpy as np
     import pandas as pd

@@ -60,7 +60,7 @@ def _check_package(path: Path) -> str:
         raise _damaged(path) from error
 
 
-def _visible_sheets(path: Path) -> Iterator["CalamineSheet"]:
+def _visible_sheets(path: Path) -> Iterator[CalamineSheet]:
     from python_calamine import (
         CalamineError,
         CalamineWorkbook,
@@ -86,7 +86,7 @@ def _visible_sheets(path: Path) -> Iterator["CalamineSheet"]:
         raise _damaged(path) from error
 
 
-def _rows(path: Path, sheet: "CalamineSheet") -> Iterator[Row]:
+def _rows(path: Path, sheet: CalamineSheet) -> Iterator[Row]:
     if sheet.start is None:
         return
     for number, values in enumerate(sheet.iter_rows(), start=1):

@@ -68,7 +68,7 @@ def command(file: Path, output: Path, resamples: int, seed: int, own_levels: boo
     click.echo(f"Wrote {output}.")
 
 
-def _read_codes(file: Path, scheme: Scheme, *, own_levels: bool) -> "DataFrame":
+def _read_codes(file: Path, scheme: Scheme, *, own_levels: bool) -> DataFrame:
     import pandas as pd
 
     from analysis.agreement import KEY_COLUMNS
@@ -97,13 +97,13 @@ def _read_codes(file: Path, scheme: Scheme, *, own_levels: bool) -> "DataFrame":
     return pd.DataFrame(columns)
 
 
-def _follows(cells: "Series", field: Field) -> bool:
+def _follows(cells: Series, field: Field) -> bool:
     """Among the scheme's levels a stray one is a slip. A column mostly of others has levels of its own."""
     counts = cells.value_counts().drop(["", R_MISSING], errors="ignore")
     return 2 * sum(n for cell, n in counts.items() if field.level_spelled(str(cell))) > counts.sum()
 
 
-def _mention_merged_levels(cells: "Series", field: Field) -> None:
+def _mention_merged_levels(cells: Series, field: Field) -> None:
     fine = {fold(name) for level in field.levels for name in level.fine}
     if fine and not fine.isdisjoint(map(fold, cells.unique())):
         click.echo(
@@ -112,7 +112,7 @@ def _mention_merged_levels(cells: "Series", field: Field) -> None:
         )
 
 
-def _levels_set_by_rule(codes: "DataFrame", scheme: Scheme) -> dict[str, str]:
+def _levels_set_by_rule(codes: DataFrame, scheme: Scheme) -> dict[str, str]:
     """Nobody chose these, so sharing them is no agreement. Both names are spelled as in the file."""
     return {
         column: cell

@@ -100,7 +100,7 @@ def command(
     click.echo(f"Flagged {(rows['score'] >= threshold).sum():,} of {len(rows):,} noun phrases in {output}.")
 
 
-def _natives(files: tuple[Path, ...]) -> list["EssayRecord"]:
+def _natives(files: tuple[Path, ...]) -> list[EssayRecord]:
     """A mixed file gives its reference group, and one that names no L1 is taken at the user's word."""
     natives = []
     for file in files:
@@ -115,7 +115,7 @@ def _natives(files: tuple[Path, ...]) -> list["EssayRecord"]:
     return natives
 
 
-def _corrected(files: tuple[Path, ...]) -> list["EssayRecord"]:
+def _corrected(files: tuple[Path, ...]) -> list[EssayRecord]:
     corrected = []
     for file in files:
         if not (found := [essay for essay in shared.distinct_essays([file]) if essay.text_corrected]):
@@ -129,7 +129,7 @@ def _corrected(files: tuple[Path, ...]) -> list["EssayRecord"]:
 
 
 def _texts(
-    checked: list["EssayRecord"], natives: list["EssayRecord"], corrected: list["EssayRecord"]
+    checked: list[EssayRecord], natives: list[EssayRecord], corrected: list[EssayRecord]
 ) -> Iterator[Text]:
     """The checked essays come first. A text that plays several parts is parsed and learned from once."""
     from annotator.language.slots import article_slots

@@ -91,7 +91,7 @@ def _choices(options: dict[str, Any]) -> dict[str, Any]:
     return options | names | {"keep": keep, "columns": dict(options["columns"])}
 
 
-def _show(preview: "Preview") -> None:
+def _show(preview: Preview) -> None:
     lines = [*preview.formats, *(f"Corpus: {source}" for source in preview.sources)]
     for table in preview.tables:
         lines.append(f"Columns of {table['name']}: " + ", ".join(f"{a}={b}" for a, b in table["columns"]))
@@ -111,7 +111,7 @@ def _show(preview: "Preview") -> None:
     click.echo("This was a preview. Nothing was stored.")
 
 
-def _group_rows(preview: "Preview") -> list[Sequence[str]]:
+def _group_rows(preview: Preview) -> list[Sequence[str]]:
     totals = ["essays", "writers", "words"] + ["phrases"] * any(group["phrases"] for group in preview.groups)
     rows: list[Sequence[str]] = [["L1", *(level or "no level" for level in preview.levels), *totals]]
     for group in preview.groups:

@@ -63,7 +63,7 @@ def command(
 
 def _read(
     file: Path, outcome: str | None, group: str | None, writer: str | None, options: Options
-) -> tuple["DataFrame", Design, Options, list[str]]:
+) -> tuple[DataFrame, Design, Options, list[str]]:
     from annotator.readers.coded import normalise_codes
     from annotator.readers.run_options import in_scheme_terms
     from annotator.readers.tables import read_table
@@ -131,7 +131,7 @@ def _corrected_form(spelling: str) -> str:
     return level.name if level else "" if spelling == "NA" else spelling
 
 
-def _holds_articles(frame: "DataFrame", outcome: str) -> bool:
+def _holds_articles(frame: DataFrame, outcome: str) -> bool:
     """Another alternation may call its outcome “form” too."""
     from annotator.scheme import default_scheme
 
@@ -142,7 +142,7 @@ def _holds_articles(frame: "DataFrame", outcome: str) -> bool:
     return len({field.level_spelled(cell) for cell in frame[outcome].unique()} - {None}) > 1
 
 
-def _refuse_double_coding(frame: "DataFrame", file: Path) -> None:
+def _refuse_double_coding(frame: DataFrame, file: Path) -> None:
     if "coder" not in frame or "np_id" not in frame:
         return
     keys = [name for name in ("source", "essay_id", "np_id") if name in frame]
