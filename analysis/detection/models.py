@@ -35,7 +35,7 @@ def learn(
     weights: np.ndarray | None = None,
     strength: float = 0.1,
 ) -> Predictor:
-    fitted = LogisticRegression(C=strength, solver="newton-cg", tol=1e-3, max_iter=30)
+    fitted = LogisticRegression(alpha=1 / strength, solver="newton-cg", tol=1e-3, max_iter=30)
     sample = _sample(len(forms))
     features, forms, weights = features[sample], forms[sample], None if weights is None else weights[sample]
     used = np.flatnonzero(rows_using(sparse.csr_array(features)) >= LEAST_USES)

@@ -32,7 +32,8 @@ BROWSER_MEMORY = timedelta(days=365)
 
 def _browser_cookie(username: str) -> str:
     """One per account, because people share lab computers. Django's signature covers the name."""
-    return f"npcoder_known_{salted_hmac('known browser', username.casefold()).hexdigest()[:20]}"
+    account = salted_hmac("known browser", username.casefold(), algorithm="sha256")
+    return f"npcoder_known_{account.hexdigest()[:20]}"
 
 
 def _remember_browser(response: HttpResponse, user: User) -> HttpResponse:

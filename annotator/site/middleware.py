@@ -14,16 +14,12 @@ from annotator.site.failures import failure
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-CONTENT_SECURITY_POLICY = (
-    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
 _ESCAPED_NULL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 
-def private_page_headers(get_response: Handler) -> Handler:
+def keep_out_of_caches(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         # Essays must not stay in the cache of a shared lab computer.
         response.headers.setdefault("Cache-Control", "no-store")
         return response

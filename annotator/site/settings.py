@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from django.utils.csp import CSP
 
 from annotator.site.home import DATABASE_FILE, home_folder, public_url, stored_secret_key
 
@@ -45,7 +46,8 @@ INSTALLED_APPS = [
     "drf_spectacular",
 ]
 MIDDLEWARE = [
-    "annotator.site.middleware.private_page_headers",
+    "annotator.site.middleware.keep_out_of_caches",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "annotator.site.middleware.refuse_null_characters",
@@ -59,6 +61,13 @@ MIDDLEWARE = [
     "annotator.site.middleware.RefusalMiddleware",
     "annotator.site.middleware.repeat_after_race",
 ]
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
+}
 ROOT_URLCONF = "annotator.site.urls"
 TEMPLATES = [
     {

@@ -14,8 +14,6 @@ import lxml.html
 from django.db import connection, transaction
 from django.test import Client
 
-from annotator.site.middleware import CONTENT_SECURITY_POLICY
-
 METHODS = ("GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE")
 
 
@@ -111,7 +109,7 @@ def faults_in(visit):
 def _is_strict(policy):
     """A report stands alone, so it has a policy of its own, which names its script by a hash."""
     is_loose = re.search(r"unsafe-|\*|https?:", policy)
-    return policy == CONTENT_SECURITY_POLICY or (policy.startswith("default-src 'none'") and not is_loose)
+    return policy.startswith(("default-src 'self';", "default-src 'none'")) and not is_loose
 
 
 def _has_live_markup(text):

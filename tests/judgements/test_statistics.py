@@ -64,7 +64,7 @@ def test_pooled_scores_match_scikit_learn_when_some_answers_are_missing():
     tables = guess_tables(guessed(truth, np.where(given, guesses, None)))
     true, guess = np.tile(truth, (25, 1))[given], guesses[given]
     assert tables["confusion"]["votes"].tolist() == metrics.confusion_matrix(true, guess).ravel().tolist()
-    expected = np.transpose(metrics.precision_recall_fscore_support(true, guess)[:3])
+    expected = np.transpose(metrics.precision_recall_fscore_support(true, guess, average=None)[:3])
     assert tables["by_l1"][["precision", "recall", "f1"]].to_numpy() == pytest.approx(expected)
     assert tables["by_l1"]["accuracy"][2] == pytest.approx(metrics.accuracy_score(true == 2, guess == 2))
     assert tables["classes"]["texts"].sum() == 48

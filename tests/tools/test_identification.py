@@ -110,7 +110,7 @@ def test_a_corpus_past_the_limit_is_sampled_and_all_of_it_tested(corpus, monkeyp
 def test_figures_per_l1_match_scikit_learn():
     truth, predicted = pd.Series(list("aaabbbcc")), pd.Series(list("aabbbaab"))
     found = scoring.per_label(scoring.confusions(truth, predicted, list("abc")))
-    expected = metrics.precision_recall_fscore_support(truth, predicted, zero_division=np.nan)
+    expected = metrics.precision_recall_fscore_support(truth, predicted, average=None, zero_division=np.nan)
     np.testing.assert_allclose(found[["precision", "recall", "f1", "essays"]].T, expected)
 
 

@@ -39,7 +39,9 @@ class _Classifier:
                 # Cross-validation judges the result, also where it stopped early or levels are many.
                 warnings.simplefilter("ignore", ConvergenceWarning)
                 warnings.filterwarnings("ignore", "The number of unique classes")
-                self._model = LogisticRegression(C=0.7, tol=3e-4).fit(features[:, self._columns], levels)
+                self._model = LogisticRegression(alpha=1 / 0.7, tol=3e-4).fit(
+                    features[:, self._columns], levels
+                )
 
     def predict(self, features: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
         """Each row's likeliest level, and its log odds."""
