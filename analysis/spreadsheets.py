@@ -12,12 +12,12 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
 from numbers import Integral, Real
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, Any, Self
+
+lazy import pandas as pd
+lazy from rustpy_xlsxwriter import Format, write_worksheets
 
 from analysis.errors import Refusal
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Destination = Path | IO[bytes]
 
@@ -80,8 +80,6 @@ def write_csv(
 
 
 def write_xlsx(file: Destination, sheets: Iterable[Sheet]) -> None:
-    from rustpy_xlsxwriter import Format, write_worksheets
-
     named: dict[str, Sheet] = {}
     for sheet in sheets:
         named[_sheet_name(sheet.name, taken=list(named))] = sheet

@@ -178,7 +178,7 @@ def _test_on_natives(
     )
     predicted = learn(context[seen], written[seen], len(forms))(context[unseen]).argmax(axis=1)
     figures = precision_recall_fscore_support(
-        written[unseen], predicted, labels=range(len(forms)), zero_division=np.nan
+        written[unseen], predicted, labels=range(len(forms)), average=None, zero_division=np.nan
     )
     columns = dict(zip(("precision", "recall", "f1", "examples"), figures, strict=True))
     outcome.tables["native_usage"] = pd.DataFrame({"form": forms, **columns})

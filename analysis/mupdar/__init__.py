@@ -1,20 +1,17 @@
 """MuPDAR for any alternation: what would the reference group have written where a learner wrote?"""
 
 from collections.abc import Mapping, Sequence
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+
+lazy from pandas import DataFrame
 
 from analysis.mupdar.design import EXTRAS, PRESETS, Design
 from analysis.mupdar.options import Options
 from analysis.mupdar.result import Result, library_versions
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-    from analysis.mupdar.bundle import write_bundle
-    from analysis.mupdar.output import read_results, write_results
-    from analysis.mupdar.pipeline import analyse
-    from analysis.mupdar.report.comparison import compare
+lazy from analysis.mupdar.bundle import write_bundle
+lazy from analysis.mupdar.output import read_results, write_results
+lazy from analysis.mupdar.pipeline import analyse
+lazy from analysis.mupdar.report.comparison import compare
+lazy from analysis.mupdar.sample import require_columns, require_levels
 
 __all__ = [
     "EXTRAS",
@@ -30,15 +27,6 @@ __all__ = [
     "write_bundle",
     "write_results",
 ]
-
-# Loaded on first use, so that a web process can handle a Design without pandas and SciPy.
-_HEAVY = {
-    "analyse": "pipeline",
-    "compare": "report.comparison",
-    "read_results": "output",
-    "write_bundle": "bundle",
-    "write_results": "output",
-}
 
 
 def mupdar(
@@ -63,8 +51,6 @@ def mupdar(
     Unless they are named, the natives are the rows marked in `is_reference` or else the group “English”,
     the writer is `writer_id`, and the covariate is `proficiency`, where the table has those columns.
     """
-    from analysis.mupdar.pipeline import analyse
-    from analysis.mupdar.sample import require_columns, require_levels
 
     def names(given: str | Sequence[str]) -> tuple[str, ...]:
         return (given,) if isinstance(given, str) else tuple(given)
@@ -80,9 +66,3 @@ def mupdar(
         preset, (), names(groups), reference, reference_levels or {}, names(extras), course, seed
     )
     return analyse(frame, options.applied_to(design))
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HEAVY:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HEAVY[name]}"), name)

@@ -10,13 +10,13 @@ from analysis.mupdar.design import Design
 from analysis.mupdar.excess import rests_on_unseen_levels
 from analysis.mupdar.numerics import ALPHA
 from analysis.mupdar.r1 import TRUSTED_C
+from analysis.mupdar.result import Tables
 from analysis.mupdar.sample import Sample
 from analysis.mupdar.wording import counted, listed
 
 MAX_GROUP_FINDINGS = 12
 TELLING_WRITERS = 5
 _EXCESS_TABLES = ("excess_use", "excess_use_overall")
-Tables = dict[str, pd.DataFrame]
 Cell = dict[Any, Any]
 
 

@@ -8,6 +8,9 @@ import pandas as pd
 from analysis.mupdar.design import Design
 from analysis.mupdar.result import Result, library_versions
 from analysis.spreadsheets import unescape, write_frame
+lazy from analysis.mupdar.report import build_report
+lazy from analysis.report import render
+lazy from analysis.report.office import word_document, workbook
 
 REPORT_FILES = ("report.html", "tables.xlsx", "tables.docx")
 BUNDLE = "bundle.zip"
@@ -26,10 +29,6 @@ def write_results(
     about |= {"design": result.design.to_data(), "versions": library_versions()}
     (folder / "summary.json").write_text(json.dumps(about, indent=2, ensure_ascii=False), encoding="utf-8")
     if report:
-        from analysis.mupdar.report import build_report
-        from analysis.report import render
-        from analysis.report.office import word_document, workbook
-
         content = build_report(result, title, banner)
         office = {"tables.xlsx": workbook(content), "tables.docx": word_document(content)}
         for name, file in {**office, "report.html": render(content, office).encode()}.items():

@@ -21,6 +21,8 @@ from analysis.mupdar.result import Result
 from analysis.mupdar.sample import split
 from analysis.mupdar.variables import MISSING, Variable
 from analysis.mupdar.wording import listed
+lazy from analysis.mupdar.course import course_tables
+lazy from analysis.mupdar.forest import forest_tables
 
 Progress = Callable[[int, int, str], None]
 MIN_R2_WRITERS = 2  # with one, a group's effect is that writer's
@@ -109,14 +111,10 @@ class _Analysis:
         self.tables |= {name.replace("r2", "r2_expected"): _shaped(found, name) for name in r2.OF_ONE_MODEL}
 
     def course(self) -> None:
-        from analysis.mupdar.course import course_tables  # slow to import, as the forests are
-
         with self._noting("The course of d′ and C"):
             self.tables |= course_tables(self.frame, self.design, self.learners, self.predicted, self.notes)
 
     def forests(self) -> None:
-        from analysis.mupdar.forest import forest_tables
-
         tables, p = forest_tables(self.penalised, self.natives, self.learners, self.design.seed)
         self.tables |= {**tables, "forest_predictions": rows.predictions(self.frame, self.learners, p, True)}
 

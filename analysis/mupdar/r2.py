@@ -8,6 +8,7 @@ from analysis.mupdar.logistic import LogisticMixedModel
 from analysis.mupdar.mixed import MixedModel, Satterthwaite, Sums, fit_mixed
 from analysis.mupdar.numerics import SEPARATED_SE, NotEstimable, summing, z_p_value
 from analysis.mupdar.replication import equal_weights, type3_hypotheses
+from analysis.mupdar.result import Tables
 from analysis.mupdar.sample import Sample
 from analysis.mupdar.terms import Layout, Span, Term, independent_columns
 from analysis.mupdar.variables import Variable
@@ -31,7 +32,6 @@ COLUMNS = {
 }
 THESIS_ONLY = ("r2_tests_type2", "r2_equal_means")
 OF_ONE_MODEL = ("r2_fit", "r2_coefficients", "r2_tests", "r2_means", "r2_contrasts")
-Tables = dict[str, pd.DataFrame]
 
 
 class R2:

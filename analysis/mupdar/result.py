@@ -2,22 +2,26 @@ import platform
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from importlib.metadata import version
+
+lazy import pandas as pd
 
 from analysis.mupdar.design import Design
+lazy from analysis.mupdar.output import write_results
+lazy from analysis.mupdar.sample import Sample
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from analysis.mupdar.sample import Sample
+# A dataclass evaluates its annotations, which would load pandas. These aliases put that off.
+type Tables = dict[str, pd.DataFrame]
+type Samples = tuple[Sample, ...]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Result:
     design: Design
-    tables: dict[str, pd.DataFrame]  # by file name, without ".csv"; NaN is "not estimable"
+    tables: Tables  # by file name, without ".csv"; NaN is "not estimable"
     summary: dict[str, Any]  # small, and fit for JSON
-    samples: tuple[Sample, ...] = field(default=())  # natives and learners, as the models saw them
+    samples: Samples = field(default=())  # natives and learners, as the models saw them
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self.tables:
@@ -34,13 +38,9 @@ class Result:
 
     def save(self, folder: str | PathLike[str], **options: Any) -> None:
         """Write the tables and the report; `write_results` has the options."""
-        from analysis.mupdar.output import write_results
-
         write_results(self, Path(folder), **options)
 
 
 def library_versions() -> dict[str, str]:
-    from importlib.metadata import version
-
     libraries = {name: version(name) for name in ("npcoder", "numpy", "scipy", "pandas", "scikit-learn")}
     return {"python": platform.python_version(), **libraries}

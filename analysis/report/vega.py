@@ -10,6 +10,7 @@ from typing import Any
 from uuid import uuid4
 
 from platformdirs import user_cache_path
+lazy import vl_convert
 
 from analysis.report.blocks import Chart
 
@@ -33,8 +34,6 @@ def javascript() -> str:
     stored = user_cache_path("npcoder") / f"vega-{version('vl-convert-python')}-{VEGA_LITE_VERSION}.js"
     with suppress(OSError):
         return stored.read_text(encoding="utf-8")
-
-    import vl_convert
 
     bundle = vl_convert.javascript_bundle(vl_version=VEGA_LITE_VERSION)  # type: ignore[call-arg]
     with suppress(OSError):  # without a cache, reports only take longer

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
+lazy from celery import current_app
 
 from annotator.errors import Conflict
 from annotator.models import Job, Project
@@ -66,8 +67,6 @@ def retry_job(job: Job) -> None:
 
 
 def nudge_worker(job: Job) -> None:
-    from celery import current_app
-
     try:
         current_app.send_task(TASK_NAME, args=[job.pk], retry=False, ignore_result=True)
     except Exception as error:  # each transport has errors of its own

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.db.models import Exists, OuterRef
 
@@ -13,9 +13,7 @@ from annotator.language.context import in_context
 from annotator.models import Essay, EssayText, Job, Phrase, Project, StoredParse, Writer
 from annotator.models.keys import random_key
 from annotator.readers.records import EssayRecord
-
-if TYPE_CHECKING:
-    from annotator.language.extraction import Candidate, Extraction
+lazy from annotator.language.extraction import Candidate, Extraction
 
 ESSAYS_PER_DELETE = 20
 PHRASE_COLUMNS = (

@@ -4,6 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+lazy from joblib import cpu_count  # unlike os.cpu_count, it heeds a container's share
+
 MOST_PROCESSES = 8  # one process stores what they find, and cannot keep up with more
 BYTES_PER_PROCESS = 1_500_000_000  # a parser's own, and as much again for everything else
 _ASSUMED_BYTES = 8_000_000_000  # where the system does not say, as on Windows
@@ -11,8 +13,6 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def affordable_processes() -> int:
-    from joblib import cpu_count  # unlike os.cpu_count, it heeds a container's share
-
     return max(1, min(cpu_count(), _memory() // BYTES_PER_PROCESS, MOST_PROCESSES))
 
 

@@ -5,9 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+lazy import asyncio
 
 from filelock import FileLock
 from platformdirs import user_cache_path
+lazy from rattler import Gateway
+lazy from rattler.networking import Client
+lazy from rattler.package_streaming import download_and_extract
 
 from analysis.errors import Refusal
 
@@ -61,8 +65,6 @@ def _cached(name: str) -> Path:
 
 
 def _download(name: str, scratch: Path) -> None:
-    import asyncio
-
     try:
         # In a thread, because the caller's may already run an event loop, as a notebook's does.
         with ThreadPoolExecutor(1) as thread:
@@ -77,10 +79,6 @@ def _download(name: str, scratch: Path) -> None:
 
 
 async def _unpack_from_channel(name: str, scratch: Path) -> None:
-    from rattler import Gateway
-    from rattler.networking import Client
-    from rattler.package_streaming import download_and_extract
-
     checksum = bytes.fromhex(SHA256[name])
     found = await Gateway(cache_dir=scratch / "index").query(
         [CHANNEL], ["noarch"], [f"spacy-model-{name} =={VERSION}"], recursive=False

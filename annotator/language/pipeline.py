@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import spacy
+lazy from spacy.language import Language
+lazy from spacy.tokens import Doc
 
 from analysis.errors import Refusal
 from annotator.language.dictionary import Dictionary
@@ -16,10 +19,6 @@ from annotator.language.reattaching import reattach
 from annotator.language.retagging import retag
 from annotator.language.tidying import Passage, passages
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
-
 _PASSAGES_AT_ONCE = 64
 _COLUMNS: list[int | str] = ["IDX", "LENGTH", "TAG", "POS", "LEMMA", "HEAD", "DEP", "SENT_START"]
 _loading = threading.Lock()
@@ -27,8 +26,6 @@ _loading = threading.Lock()
 
 class Pipeline:
     def __init__(self, model: Path | str) -> None:
-        import spacy
-
         try:
             self._nlp = spacy.load(model, exclude=["ner", "senter"])
         except (OSError, ValueError) as error:

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
@@ -21,18 +21,19 @@ from annotator.queries.agreement.recoding import recoders
 from annotator.queries.blindness import describe_withheld, withheld_ids
 from annotator.queries.final_codes import final_codes
 from annotator.queries.seats import Seat, display_name
-
-if TYPE_CHECKING:
-    from annotator.queries.agreement.codes import Codes
-    from annotator.queries.agreement.confusions import FieldDetail
+lazy from analysis.report import render
+lazy from annotator.queries.agreement import files, wording
+lazy from annotator.queries.agreement.codes import Codes
+lazy from annotator.queries.agreement.confusions import FieldDetail
+lazy from annotator.queries.agreement.drift import drift_report
+lazy from annotator.queries.agreement.tables import Tables, by_pair
+lazy from annotator.queries.agreement.wording import coefficient, percent
 
 CASES_PER_PAGE = 50
 
 
 def _codes(request: HttpRequest, seat: Seat) -> Codes:
     """Between coders; or with `?recoder=`, between that person's two passes."""
-    from annotator.queries.agreement.codes import Codes
-
     recoder = None
     if key := request.GET.get("recoder"):
         recoder = get_object_or_404(
@@ -61,8 +62,6 @@ def _respond(
 
 
 def _figures(rows: Sequence[Any], names: Sequence[str]) -> list[dict[str, Any]]:
-    from annotator.queries.agreement.wording import coefficient, percent
-
     return [
         {"of": row, "percent": percent(row.percent), "figures": [coefficient(row, name) for name in names]}
         for row in rows
@@ -72,9 +71,6 @@ def _figures(rows: Sequence[Any], names: Sequence[str]) -> list[dict[str, Any]]:
 @heavy
 @project_page(Role.LEAD)
 def agreement(request: HttpRequest, seat: Seat) -> HttpResponse:
-    from annotator.queries.agreement import wording
-    from annotator.queries.agreement.tables import Tables
-
     tables = Tables(codes := _codes(request, seat))
     if tables.is_empty:
         return _respond(request, seat, "fields", codes)
@@ -104,9 +100,6 @@ def agreement(request: HttpRequest, seat: Seat) -> HttpResponse:
 @heavy
 @project_page(Role.LEAD)
 def pairs(request: HttpRequest, seat: Seat) -> HttpResponse:
-    from annotator.queries.agreement import wording
-    from annotator.queries.agreement.tables import Tables, by_pair
-
     codes, groups = _codes(request, seat), []
     for basis, part in Tables(codes).on_each_basis(by_pair).groupby("basis", sort=False):
         figures = _figures(list(part.itertuples()), ["cohen_kappa"])
@@ -133,16 +126,10 @@ def over_time(request: HttpRequest, seat: Seat) -> HttpResponse:
 @xframe_options_sameorigin
 @project_page(Role.LEAD)
 def over_time_report(request: HttpRequest, seat: Seat) -> HttpResponse:
-    from analysis.report import render
-    from annotator.queries.agreement.drift import drift_report
-    from annotator.queries.agreement.tables import Tables
-
     return report_response(render(drift_report(Tables(_codes(request, seat)))))
 
 
 def _detail(request: HttpRequest, codes: Codes) -> FieldDetail:
-    from annotator.queries.agreement.confusions import FieldDetail
-
     detail = FieldDetail.find(codes, request.GET.get("field", ""), request.GET.get("basis", "people"))
     if detail is None:
         raise Http404
@@ -152,8 +139,6 @@ def _detail(request: HttpRequest, codes: Codes) -> FieldDetail:
 @heavy
 @project_page(Role.LEAD)
 def field(request: HttpRequest, seat: Seat) -> HttpResponse:
-    from annotator.queries.agreement import wording
-
     detail = _detail(request, codes := _codes(request, seat))
     compared = detail.by_pair()
     coders = {side: request.GET.get(side, "") for side in ("coder_a", "coder_b")}
@@ -197,9 +182,6 @@ def cases(request: HttpRequest, seat: Seat) -> HttpResponse:
 @heavy
 @project_page(Role.LEAD)
 def agreement_export(request: HttpRequest, seat: Seat, extension: str) -> FileResponse:
-    from annotator.queries.agreement import files
-    from annotator.queries.agreement.tables import Tables
-
     if extension not in ("csv", "xlsx", "docx"):
         raise Http404
     tables = Tables(codes := _codes(request, seat))

@@ -12,6 +12,10 @@ from annotator.pages.heavy import heavy
 from annotator.pages.rendering import project_response, report_response
 from annotator.pages.run_form import RunForm
 from annotator.queries.seats import Seat
+lazy from analysis.mupdar import read_results
+lazy from analysis.mupdar.report.comparison import TABLES, compare
+lazy from analysis.report import render
+lazy from annotator.queries.concordance.query import parameter_for
 
 MAIN_FILES = {
     "report.html": "The report",
@@ -68,8 +72,6 @@ def run(request: HttpRequest, seat: Seat, run_id: int) -> HttpResponse:
 @project_page(Role.LEAD)
 def phrases(request: HttpRequest, seat: Seat, run_id: int) -> HttpResponse:
     """A report names a cell in its dataset's words, and the concordance wants ids."""
-    from annotator.queries.concordance.query import parameter_for  # brings NumPy
-
     shown, asked = get_object_or_404(_runs(seat), pk=run_id), request.GET
     scheme, query = shown.dataset.scheme, QueryDict(mutable=True)
     query["run"] = str(shown.pk)
@@ -106,10 +108,6 @@ def comparison(request: HttpRequest, seat: Seat) -> HttpResponse:
 @project_page(Role.LEAD)
 def comparison_report(request: HttpRequest, seat: Seat) -> HttpResponse:
     """It holds only totals, and so nothing that blind coding withholds."""
-    from analysis.mupdar import read_results
-    from analysis.mupdar.report.comparison import TABLES, compare
-    from analysis.report import render
-
     first, second = _two_runs(request, seat)
     results = read_results(first.read_file, TABLES), read_results(second.read_file, TABLES)
     return report_response(render(compare(*results, (first.description, second.description))))

@@ -25,6 +25,8 @@ from annotator.pages.study_forms import ArticleStudyForm, FollowUpForm, L1StudyF
 from annotator.queries.blindness import refuse_if_withheld
 from annotator.queries.seats import Seat
 from annotator.queries.study_results import is_counted, judgements_of, report_on
+lazy from analysis.judgements import fit_tables, guess_tables
+lazy from analysis.report import render
 
 FORMS: dict[str, type[StudyForm]] = {Study.Kind.L1: L1StudyForm, Study.Kind.ARTICLE: ArticleStudyForm}
 
@@ -134,8 +136,6 @@ def change_study(request: HttpRequest, seat: Seat, study_id: int) -> HttpRespons
 
 
 def _follow_up(shown: Study, form: FollowUpForm) -> Study:
-    from analysis.judgements import guess_tables  # brings pandas, which most requests do without
-
     if not form.is_valid():
         raise Refusal("Say how many texts to take, from 1 up.", code="invalid")
     hardest = guess_tables(judgements_of(shown))["texts"]["item"].head(form.cleaned_data["count"])
@@ -162,17 +162,12 @@ def results(request: HttpRequest, seat: Seat, study_id: int) -> HttpResponse:
 @xframe_options_sameorigin
 @project_page(Role.LEAD)
 def report(request: HttpRequest, seat: Seat, study_id: int) -> HttpResponse:
-    from analysis.report import render
-
     return report_response(render(report_on(_opened(seat, study_id))))
 
 
 @heavy
 @project_page(Role.LEAD)
 def export(request: HttpRequest, seat: Seat, study_id: int, extension: str) -> HttpResponseBase:
-    from analysis.judgements import fit_tables, guess_tables
-    from analysis.report import render
-
     shown = _opened(seat, study_id)
     stem = f"{seat.project.slug}-study-{shown.pk}"
     if extension == "html":

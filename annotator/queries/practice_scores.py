@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+lazy import numpy as np
+
 from annotator.queries.final_codes import TARGET
 from annotator.queries.hiding import shown_values
 from annotator.queries.practice import Tally
 from annotator.queries.seats import Seat
+lazy from analysis.mupdar.matches import sensitivity
 
 FEWEST_FOR_SENSITIVITY = 5  # NPs with the level in the key, and NPs without it
 
@@ -41,10 +44,6 @@ def field_scores(seat: Seat, tallies: Mapping[str, Tally]) -> list[FieldScore]:
 
 
 def _score(label: str, names: Mapping[str, str], tally: Tally, is_parsed: bool) -> FieldScore:
-    import numpy as np  # these bring pandas and SciPy, which most requests do without
-
-    from analysis.mupdar.matches import sensitivity
-
     slips = [
         (names.get(given, given), names.get(key, key), count)
         for (given, key), count in tally.pairs.most_common()

@@ -1,15 +1,15 @@
 """A judgement study as the statistics take it. Reports are made afresh, so none outlives an erased essay."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from annotator.language.stimuli import highlighted, pieces
 from annotator.models.judgements import Answer, Item, Rater, Study
 from annotator.queries.identification import predicted_l1s
-
-if TYPE_CHECKING:
-    from analysis.judgements import Judgements
-    from analysis.report import Report
+lazy from analysis.judgements import Judgements, fit_report, guess_report
+lazy from analysis.report import Report
 
 _ABOUT_LANGUAGES = re.compile(r"language|^l[2-9]$", re.IGNORECASE)
 
@@ -44,10 +44,6 @@ def _item_row(study: Study, item: Item, classified: dict[int, str]) -> dict[str,
 
 
 def judgements_of(study: Study) -> Judgements:
-    import pandas as pd  # most requests do without
-
-    from analysis.judgements import Judgements
-
     items = {
         item.pk: item for item in study.items.select_related("essay__writer", "phrase").order_by("number")
     }
@@ -78,8 +74,6 @@ def judgements_of(study: Study) -> Judgements:
 
 
 def report_on(study: Study) -> Report:
-    from analysis.judgements import fit_report, guess_report
-
     demo = "The essays are model-written samples, not real learners’ work." if study.project.is_demo else ""
     make = guess_report if study.kind == Study.Kind.L1 else fit_report
     banner = f"{demo} {study.caveat}".strip()

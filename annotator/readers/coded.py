@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+
+lazy from pandas import DataFrame
 
 from analysis.errors import Refusal
 from annotator.readers.columns import ESSAY_COLUMNS, coded_columns, rename
@@ -15,9 +16,6 @@ from annotator.readers.records import CodedRecord, EssayRecord
 from annotator.readers.tables import Table
 from annotator.scheme import Field, Scheme
 from annotator.scheme.definition import fold
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _OFFSET = re.compile(r"(\d{1,9})(?:[.,]0+)?")
 _IN_THOUSANDS = re.compile(r"(?!0)\d{1,3}[.,\s]\d{3}")

@@ -7,6 +7,8 @@ from itertools import filterfalse, islice
 from pathlib import Path
 from typing import TextIO
 
+lazy import chardet
+
 from analysis.errors import Refusal
 from annotator.readers import limits
 from annotator.readers.records import Warn
@@ -29,8 +31,6 @@ _UTF8_QUOTE = re.compile(rb"\xe2\x80[\x98\x99\x9c\x9d]")
 
 
 def encoding_of(path: Path) -> str:
-    import chardet
-
     sample = _excerpts(path)
     encoding = chardet.detect(
         sample, include_encodings=_CANDIDATES, no_match_encoding="cp932", compat_names=False

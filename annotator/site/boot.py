@@ -3,8 +3,13 @@ from contextlib import contextmanager
 
 import click
 import django
+lazy from django.core.management import call_command
+lazy from django.db import connection
+lazy from django.db.migrations.executor import MigrationExecutor
 
 from annotator.site.home import prepare_home, setup_lock
+lazy from annotator.backup.kept import keep_backup
+lazy from annotator.backup.schema import refuse_newer
 
 MIGRATION_LOCK = 0x6E70636F646572  # "npcoder"; PostgreSQL names its advisory locks by number
 
@@ -27,8 +32,6 @@ def boot() -> None:
 @contextmanager
 def _one_at_a_time() -> Iterator[None]:
     """Two commands may start at once on a new database, and with PostgreSQL on two machines."""
-    from django.db import connection
-
     if connection.vendor == "sqlite":
         with setup_lock():
             yield
@@ -42,13 +45,6 @@ def _one_at_a_time() -> Iterator[None]:
 
 
 def _migrate() -> None:
-    from django.core.management import call_command
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-
-    from annotator.backup.kept import keep_backup
-    from annotator.backup.schema import refuse_newer
-
     executor = MigrationExecutor(connection)
     applied = executor.loader.applied_migrations
     refuse_newer(applied, "The database")

@@ -6,6 +6,7 @@ import click
 
 from analysis.errors import Refusal
 from annotator.site import commands
+lazy from annotator.faults import UNREACHABLE, fault_behind
 
 
 def _modules() -> dict[str, str]:
@@ -28,8 +29,6 @@ class Commands(click.Group):
         except Refusal as refusal:
             raise click.ClickException(refusal.message) from refusal
         except Exception as error:
-            from annotator.faults import UNREACHABLE, fault_behind
-
             if fault := fault_behind(error):
                 cause = f" PostgreSQL’s client said: {error}" if fault is UNREACHABLE else ""
                 raise click.ClickException(fault.message + cause) from error

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from analysis.errors import Refusal
-
-if TYPE_CHECKING:
-    from analysis.corpus.documents import Document, Tokens
-    from analysis.corpus.outcome import Outcome
-    from annotator.language.extraction import Extraction
-    from annotator.readers.records import EssayRecord
+lazy from analysis.corpus.documents import Document, Tokens
+lazy from analysis.corpus.outcome import Outcome
+lazy from annotator.language.extraction import Extraction, extract
+lazy from annotator.readers import open_corpus
+lazy from annotator.readers.distinct import DistinctEssays
+lazy from annotator.readers.records import EssayRecord
+lazy from annotator.scheme import default_scheme
 
 PROBLEMS_SHOWN = 5
 ESSAY_FILE = click.Path(exists=True, path_type=Path)
@@ -34,10 +34,6 @@ output_folder = click.option(
 
 def distinct_essays(files: Iterable[Path]) -> list[EssayRecord]:
     """A writer in two files is one person, or validation by writer would test on whom it has learnt from."""
-    from annotator.readers import open_corpus
-    from annotator.readers.distinct import DistinctEssays
-    from annotator.scheme import default_scheme
-
     problems: list[object] = []
     with open_corpus(files, default_scheme()) as corpus:
         essays = list(DistinctEssays(corpus, problems.append, files_are_corpora=False))
@@ -49,16 +45,12 @@ def distinct_essays(files: Iterable[Path]) -> list[EssayRecord]:
 
 
 def extractions(texts: Iterable[str]) -> Iterator[Extraction]:
-    from annotator.language.extraction import extract
-
     return extract(texts, processes=None)
 
 
 def document(
     essay: EssayRecord, tokens: Tokens, sentences: int = 0, forms: Counter[str] | None = None
 ) -> Document:
-    from analysis.corpus.documents import Document
-
     about = (essay.source, essay.proficiency, essay.topic, essay.is_reference)
     return Document(
         essay.essay_id, essay.writer_id, essay.l1, essay.text, tokens, *about, sentences, forms or {}

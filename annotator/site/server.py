@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 from waitress.server import create_server
+lazy from django.db import connection
 
 from analysis.errors import Refusal
 from annotator.jobs.process import NPCODER
@@ -20,6 +21,11 @@ from annotator.language.model import ensure_model
 from annotator.site.home import home_folder, prepare_home, public_url, sole_use
 from annotator.site.supervisor import supervised_worker
 from annotator.site.terminal import stop_on_sigterm_as_on_ctrl_c
+lazy from annotator.actions.links import first_account_link
+lazy from annotator.demo.accounts import demo_links, finished_demo
+lazy from annotator.jobs.runner import hand_back
+lazy from annotator.models import Job
+lazy from annotator.site.body_limit import LimitedChannel
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 # Django REST framework imports these if they are installed, at a cost of 26 MB. None makes an import fail.
@@ -67,8 +73,6 @@ def save_memory() -> None:
 
 
 def web_server(application: Any, listener: socket.socket, proxy: dict[str, Any]) -> Any:
-    from annotator.site.body_limit import LimitedChannel
-
     server: Any = create_server(application, sockets=[listener], **WAITRESS, **proxy)
     server.channel_class = LimitedChannel
     return server
@@ -96,11 +100,6 @@ def fetch_model() -> None:
 
 def resume_interrupted_jobs() -> None:
     """On one computer, a job that is running as the server starts was cut off when it last stopped."""
-    from django.db import connection
-
-    from annotator.jobs.runner import hand_back
-    from annotator.models import Job
-
     if connection.vendor == "sqlite":
         hand_back(Job.objects.filter(status=Job.Status.RUNNING, in_command=False))
 
@@ -127,8 +126,6 @@ def public_name(host: str) -> str:
 
 
 def add_demo() -> None:
-    from annotator.demo.accounts import finished_demo
-
     if finished_demo() is None:
         click.echo("Building the sample project. This takes a moment, once.")
         if subprocess.run([*NPCODER, "demo"], check=False).returncode:
@@ -136,9 +133,6 @@ def add_demo() -> None:
 
 
 def announce(address: str, *, demo: bool) -> None:
-    from annotator.actions.links import first_account_link
-    from annotator.demo.accounts import demo_links
-
     lines = [f"npcoder is running at {address}/ with its data in {home_folder()}. Ctrl-C stops it."]
     if demo:
         lines += ["", "Enter the sample project by one of these links. Each works once."]

@@ -2,19 +2,15 @@
 
 import signal
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
 from analysis.errors import Refusal
-
-if TYPE_CHECKING:
-    from annotator.models import Job, Project
+lazy from annotator.jobs.runner import run_job
+lazy from annotator.models import Job, Project
 
 
 def existing_project(name: str) -> Project:
-    from annotator.models import Project
-
     project = Project.objects.named(name)
     if project is None:
         known = ", ".join(Project.objects.values_list("slug", flat=True)) or "none yet"
@@ -29,7 +25,6 @@ def stop_on_sigterm_as_on_ctrl_c() -> None:
 
 def run_here(job: Job) -> None:
     """Do a job in this process, so that no server has to be running."""
-    from annotator.jobs.runner import run_job
 
     def show(done: int, total: int, message: str) -> None:
         click.echo(f"\r\x1b[K{message} ({done:,} of {total:,})", nl=False, err=True)

@@ -9,5 +9,5 @@ from annotator.language import capacity
 def test_processes_fit_the_cores_and_a_containers_memory(monkeypatch, tmp_path, cores, limit, expected):
     (tmp_path / "limit").write_text(f"{limit}\n")
     monkeypatch.setattr(capacity, "_CONTAINER_LIMIT", tmp_path / "limit")
-    monkeypatch.setattr("joblib.cpu_count", lambda: cores)
+    monkeypatch.setattr("annotator.language.capacity.cpu_count", lambda: cores)
     assert capacity.affordable_processes() == expected

@@ -1,7 +1,8 @@
 """A Word document's paragraphs. Tracked changes are taken for a teacher's corrections."""
 
-from typing import TYPE_CHECKING
 from zipfile import ZipFile
+
+lazy from lxml.etree import _Element as Element
 
 from analysis.errors import Refusal
 from annotator.readers import limits
@@ -9,9 +10,6 @@ from annotator.readers.files import ZIP_ERRORS, InputFile
 from annotator.readers.formats.marked_text import MarkedText
 from annotator.readers.formats.xml import parse_xml
 from annotator.readers.records import EssayRecord
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 _PART = "word/document.xml"
 _CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}

@@ -1,15 +1,13 @@
 """The FCE scripts: one candidate to a file, with errors marked in the answers."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+lazy from lxml.etree import _Element as Element
 
 from annotator.readers.formats.marked_text import MarkedText
 from annotator.readers.formats.xml import words_at
 from annotator.readers.groups import language_name
 from annotator.readers.records import EssayRecord
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 
 def fce_essays(root: Element, file_id: str, place: str) -> Iterator[EssayRecord]:

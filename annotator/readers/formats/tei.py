@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+lazy from lxml.etree import _Element as Element
 
 from annotator.readers.formats.xml import words_at
 from annotator.readers.groups import REFERENCE_LANGUAGE, language_name, proficiency_name
 from annotator.readers.records import EssayRecord
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 # Not the writer's running prose.
 _SKIPPED = {"note", "head", "list", "listBibl", "bibl", "figure", "table", "label", "del", "corr", "reg"}

@@ -1,15 +1,11 @@
-from typing import TYPE_CHECKING
+lazy from lxml import etree
+lazy from lxml.etree import _Element as Element
 
 from analysis.errors import Refusal
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 
 def parse_xml(content: bytes, name: str) -> Element:
     """The root, with no namespaces in its tags. Nothing outside the content is ever loaded."""
-    from lxml import etree
-
     parser = etree.XMLParser(
         resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
     )

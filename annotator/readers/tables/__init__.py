@@ -3,7 +3,10 @@
 import re
 from collections.abc import Sequence, Set
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import numpy as np
+lazy import pandas as pd
+lazy from pandas import DataFrame
 
 from analysis.errors import Refusal
 from annotator.readers import limits
@@ -15,9 +18,6 @@ from annotator.readers.tables.table import Table
 from annotator.readers.tables.workbook import WORKBOOK_SIGNATURES, open_workbook
 from annotator.scheme import default_scheme
 from annotator.scheme.definition import fold
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 __all__ = ["Table", "open_table", "read_table"]
 
@@ -46,9 +46,6 @@ def open_table(path: Path, known: Set[str]) -> Table:
 
 def read_table(path: Path, expected: Sequence[str] = ()) -> DataFrame:
     """Cells as text without the spaces around them, indexed by row number as a spreadsheet shows it."""
-    import numpy as np
-    import pandas as pd
-
     table = open_table(path, known_headers(default_scheme()) | set(map(fold, expected)))
     columns = rename(table.header, dict.fromkeys(expected, ()), table.header_place)
     if (frame := table.read_regular()) is not None:

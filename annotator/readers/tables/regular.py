@@ -3,21 +3,18 @@
 import re
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import numpy as np
+lazy import pandas as pd
+lazy from pandas import DataFrame
 
 from analysis.spreadsheets import unescape
 from annotator.readers.decoding import UNREADABLE, open_text
 from annotator.readers.tables.table import Header
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 
 def regular_frame(path: Path, encoding: str, separator: str, header: Header) -> DataFrame | None:
     """None for a file with a short, long, empty or badly quoted row, which must be read row by row."""
-    import numpy as np
-    import pandas as pd
-
     with open_text(path, encoding) as file:
         text = file.read().rstrip("\n")
     inside = f"[^{re.escape(separator)}\\n]"

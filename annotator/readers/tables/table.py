@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import dropwhile
-from typing import TYPE_CHECKING
+
+lazy from pandas import DataFrame
 
 from analysis.errors import Refusal
 from annotator.readers import limits
@@ -11,9 +12,6 @@ from annotator.readers.columns import OTHER, duplicate_header
 from annotator.readers.decoding import mention_guess
 from annotator.readers.records import Warn
 from annotator.scheme.definition import fold
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 

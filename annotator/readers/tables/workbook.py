@@ -4,8 +4,16 @@ from collections.abc import Iterator, Set
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 from zipfile import ZipFile
+
+lazy from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from analysis.errors import Refusal
 from annotator.readers import limits
@@ -14,9 +22,6 @@ from annotator.readers.files import ZIP_ERRORS
 from annotator.readers.tables.cells import cell_text
 from annotator.readers.tables.extent import refuse_stray_cells
 from annotator.readers.tables.table import HEADER_SEARCH_ROWS, Header, Row, Table, find_header
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 WORKBOOK_SIGNATURES = (_ZIP, _OLD_EXCEL)
@@ -61,14 +66,6 @@ def _check_package(path: Path) -> str:
 
 
 def _visible_sheets(path: Path) -> Iterator[CalamineSheet]:
-    from python_calamine import (
-        CalamineError,
-        CalamineWorkbook,
-        PasswordError,
-        SheetTypeEnum,
-        SheetVisibleEnum,
-    )
-
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             for about in workbook.sheets_metadata:

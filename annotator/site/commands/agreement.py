@@ -1,14 +1,18 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+lazy import pandas as pd
+lazy from pandas import DataFrame, Series
 
 from analysis.errors import Refusal
 from annotator.scheme import Field, Scheme, default_scheme
 from annotator.scheme.definition import fold
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Series
+lazy from analysis import agreement
+lazy from analysis.agreement import KEY_COLUMNS
+lazy from analysis.spreadsheets import Sheet, write_frame, write_xlsx
+lazy from annotator.readers.coded import normalise_codes
+lazy from annotator.readers.columns import coded_columns, rename
+lazy from annotator.readers.tables import read_table
 
 R_MISSING = "NA"
 
@@ -30,9 +34,6 @@ def command(file: Path, output: Path, resamples: int, seed: int, own_levels: boo
 
     CODES has the columns np_id, essay_id and coder, then one column per field.
     """
-    from analysis import agreement
-    from analysis.spreadsheets import Sheet, write_frame, write_xlsx
-
     if output.exists() and file.exists() and output.samefile(file):
         raise Refusal(f"{output} holds the codes. Give the results another name.", code="would_overwrite")
     scheme = default_scheme()
@@ -69,13 +70,6 @@ def command(file: Path, output: Path, resamples: int, seed: int, own_levels: boo
 
 
 def _read_codes(file: Path, scheme: Scheme, *, own_levels: bool) -> DataFrame:
-    import pandas as pd
-
-    from analysis.agreement import KEY_COLUMNS
-    from annotator.readers.coded import normalise_codes
-    from annotator.readers.columns import coded_columns, rename
-    from annotator.readers.tables import read_table
-
     codes = read_table(file, expected=KEY_COLUMNS)
     keys = {name: coded_columns(scheme)[name] for name in KEY_COLUMNS}
     codes = codes.set_axis(rename(list(codes.columns), keys, file.name), axis="columns")

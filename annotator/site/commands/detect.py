@@ -1,16 +1,21 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from analysis.detection.slots import DEFAULT_THRESHOLD, ENCODER_SETTING, EXPORT_COLUMNS, THRESHOLDS, Text
 from analysis.errors import Refusal
 from annotator.site import essay_files as shared
-
-if TYPE_CHECKING:
-    from annotator.readers.records import EssayRecord
+lazy from analysis.detection.encoder import Encoder
+lazy from analysis.detection.pipeline import detect
+lazy from analysis.detection.report import detection_sections, strongest
+lazy from analysis.spreadsheets import Sheet, write_table
+lazy from annotator.language.context import in_context
+lazy from annotator.language.documents import form_labels
+lazy from annotator.language.slots import FORMS, article_slots
+lazy from annotator.readers.records import EssayRecord
+lazy from annotator.scheme import default_scheme
 
 
 @click.command("detect")
@@ -49,14 +54,6 @@ def command(
     """Flag likely article errors, from native usage and teachers' corrections."""
     if not encoder:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its products are sparse, and threads only wait
-    from analysis.detection.encoder import Encoder
-    from analysis.detection.pipeline import detect
-    from analysis.detection.report import detection_sections, strongest
-    from analysis.spreadsheets import Sheet, write_table
-    from annotator.language.context import in_context
-    from annotator.language.documents import form_labels
-    from annotator.language.slots import FORMS
-    from annotator.scheme import default_scheme
 
     shared.refuse_to_replace([*files, *natives, *corrected], [output])
     if not output.parent.is_dir():
@@ -132,8 +129,6 @@ def _texts(
     checked: list[EssayRecord], natives: list[EssayRecord], corrected: list[EssayRecord]
 ) -> Iterator[Text]:
     """The checked essays come first. A text that plays several parts is parsed and learned from once."""
-    from annotator.language.slots import article_slots
-
     native_texts = {essay.text: essay for essay in natives}
     corrections = {essay.text: essay for essay in corrected}
     known = {essay.text for essay in checked}

@@ -3,6 +3,13 @@ from pathlib import Path
 import click
 
 from analysis.errors import Refusal
+lazy from analysis.spreadsheets import write_table
+lazy from annotator.queries.history import history_sheet
+lazy from annotator.queries.phrase_table import PhraseTable
+lazy from annotator.queries.snapshot import snapshot
+lazy from annotator.queries.workbooks import frozen_sheets, live_sheets
+lazy from annotator.site.boot import boot
+lazy from annotator.site.terminal import existing_project
 
 
 @click.command("export")
@@ -19,16 +26,7 @@ def command(
     if (history and (everything or number or codebook)) or (everything and number):
         raise click.UsageError("--history goes with no other option, and --all does not go with --dataset.")
 
-    from annotator.site.boot import boot
-
     boot()
-
-    from analysis.spreadsheets import write_table
-    from annotator.queries.history import history_sheet
-    from annotator.queries.phrase_table import PhraseTable
-    from annotator.queries.snapshot import snapshot
-    from annotator.queries.workbooks import frozen_sheets, live_sheets
-    from annotator.site.terminal import existing_project
 
     with snapshot(existing_project(project)) as found:
         table = None

@@ -5,6 +5,13 @@ from pathlib import Path
 import click
 
 from annotator.site.essay_files import essay_files, output_table, refuse_to_replace
+lazy from analysis.errors import Refusal
+lazy from analysis.spreadsheets import Sheet, write_table
+lazy from annotator.language.context import in_context
+lazy from annotator.language.extraction import extract
+lazy from annotator.readers import open_corpus
+lazy from annotator.readers.distinct import DistinctEssays
+lazy from annotator.scheme import default_scheme
 
 ESSAY_COLUMNS = ("essay_id", "writer_id", "l1", "proficiency")
 PHRASE_COLUMNS = ("start", "end", "head_start", "head_end", "left", "phrase", "right")
@@ -22,14 +29,6 @@ TRAILING_COLUMNS = ("source", "is_reference", "topic", "lemma", "review")
 @click.option("--source", default="", help="Take all the files for one corpus, of this name.")
 def command(files: tuple[Path, ...], output: Path, processes: int | None, source: str) -> None:
     """List the target noun phrases of essays, with parse fields and suggestions."""
-    from analysis.errors import Refusal
-    from analysis.spreadsheets import Sheet, write_table
-    from annotator.language.context import in_context
-    from annotator.language.extraction import extract
-    from annotator.readers import open_corpus
-    from annotator.readers.distinct import DistinctEssays
-    from annotator.scheme import default_scheme
-
     refuse_to_replace(files, [output])
     if not output.parent.is_dir():
         raise Refusal(f"The folder {output.parent} does not exist. Make it first.", code="no_folder")

@@ -4,6 +4,9 @@ import click
 
 from analysis.errors import Refusal
 from annotator.site import essay_files as shared
+lazy from analysis.identification import identification_sections, identify, split_words
+lazy from annotator.language.documents import NOT_ENGLISH, looks_english, tokens_of
+lazy from annotator.readers.groups import language_name
 
 
 @click.command("identify")
@@ -20,10 +23,6 @@ def command(
     files: tuple[Path, ...], output: Path, test: Path | None, l1s: str | None, pos: bool | None
 ) -> None:
     """Learn to tell writers' first languages from their texts, validated by writer."""
-    from analysis.identification import identification_sections, identify, split_words
-    from annotator.language.documents import NOT_ENGLISH, looks_english, tokens_of
-    from annotator.readers.groups import language_name
-
     essays = shared.distinct_essays(files)
     if l1s:
         wanted = {language_name(name) for name in l1s.split(",")} - {""}

@@ -1,11 +1,18 @@
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from annotator.jobs.import_preview import Preview
+lazy from annotator.actions.imports import start_local_import
+lazy from annotator.actions.projects import create_project
+lazy from annotator.actions.tools import start_due_profile
+lazy from annotator.jobs.import_preview import Preview, make_preview
+lazy from annotator.jobs.runner import run_job
+lazy from annotator.models import Project
+lazy from annotator.readers.choices import Choices
+lazy from annotator.site.boot import boot
+lazy from annotator.site.terminal import run_here
 
 COUNT = click.IntRange(min=1)
 PROBLEMS_SHOWN = 20  # a preview lists them all
@@ -48,18 +55,7 @@ def command(project: str, files: tuple[Path, ...], preview: bool, **options: Any
 
     FILES may be tables, texts, Word documents, a published corpus's files, folders and zips.
     """
-    from annotator.site.boot import boot
-
     boot()
-
-    from annotator.actions.imports import start_local_import
-    from annotator.actions.projects import create_project
-    from annotator.actions.tools import start_due_profile
-    from annotator.jobs.import_preview import make_preview
-    from annotator.jobs.runner import run_job
-    from annotator.models import Project
-    from annotator.readers.choices import Choices
-    from annotator.site.terminal import run_here
 
     choices = Choices(**_choices(options))
     existing = Project.objects.named(project)

@@ -3,6 +3,14 @@ import sys
 from pathlib import Path
 
 import click
+lazy import django
+lazy from django.db import connection
+
+lazy from annotator.jobs.attempt import Attempt
+lazy from annotator.jobs.lanes import logging_errors
+lazy from annotator.jobs.process import orders
+lazy from annotator.jobs.runner import clean_up, perform
+lazy from annotator.models import Job
 
 NICENESS = 10  # people who are saving codes come first
 
@@ -11,18 +19,9 @@ NICENESS = 10  # people who are saving codes come first
 @click.argument("scratch", type=Path)
 def command(scratch: Path) -> None:
     """Do the jobs that a worker orders. See annotator.jobs.process."""
-    import django
-
     django.setup()
 
-    from django.db import connection
-
     import annotator.site.celery  # noqa: F401  (a job may start another)
-    from annotator.jobs.attempt import Attempt
-    from annotator.jobs.lanes import logging_errors
-    from annotator.jobs.process import orders
-    from annotator.jobs.runner import clean_up, perform
-    from annotator.models import Job
 
     if sys.platform != "win32":
         os.nice(NICENESS)

@@ -2,16 +2,22 @@ import os
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy from pandas import DataFrame
 
 from analysis.errors import Refusal
 from analysis.mupdar import Design, Options
 from annotator.site.run_options import run_options
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+lazy from analysis.mupdar import analyse, write_bundle, write_results
+lazy from analysis.mupdar.output import earlier_results
+lazy from analysis.mupdar.sample import require_levels
+lazy from annotator.readers.coded import normalise_codes
+lazy from annotator.readers.run_options import in_scheme_terms
+lazy from annotator.readers.tables import read_table
+lazy from annotator.scheme import default_scheme
+lazy from annotator.scheme.roles import design_for
 
 
 @click.command("mupdar")
@@ -39,9 +45,6 @@ def command(
     CODED has one row per noun phrase. For another alternation, name its columns with the options.
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # saves starting threads that would not be used
-    from analysis.mupdar import analyse, write_results
-    from analysis.mupdar.output import earlier_results
-    from analysis.mupdar.sample import require_levels
 
     frame, design, options, notes = _read(file, outcome, group, writer, Options(**chosen))
     try:
@@ -54,8 +57,6 @@ def command(
         raise Refusal(f"The results would replace {file}. Choose another folder.", code="would_overwrite")
     write_results(result, output, report=not no_report, title=f"MuPDAR of {file.name}")
     if bundle:
-        from analysis.mupdar import write_bundle
-
         write_bundle(result, output, file)
     click.echo(repr(result))
     click.echo(f"Wrote the tables to {output}." if no_report else f"Wrote {output / 'report.html'}.")
@@ -64,12 +65,6 @@ def command(
 def _read(
     file: Path, outcome: str | None, group: str | None, writer: str | None, options: Options
 ) -> tuple[DataFrame, Design, Options, list[str]]:
-    from annotator.readers.coded import normalise_codes
-    from annotator.readers.run_options import in_scheme_terms
-    from annotator.readers.tables import read_table
-    from annotator.scheme import default_scheme
-    from annotator.scheme.roles import design_for
-
     scheme = default_scheme()
     articles = design_for(scheme)
     named = [outcome, group, writer, options.course, *options.predictors, *options.reference_levels]
@@ -124,8 +119,6 @@ def _read(
 @cache
 def _corrected_form(spelling: str) -> str:
     """A teacher may write “my”, which is no mistake in the file; the analysis counts those in a note."""
-    from annotator.scheme import default_scheme
-
     scheme = default_scheme()
     level = scheme.by_id[scheme.outcome].level_spelled(spelling) if spelling else None
     return level.name if level else "" if spelling == "NA" else spelling
@@ -133,8 +126,6 @@ def _corrected_form(spelling: str) -> str:
 
 def _holds_articles(frame: DataFrame, outcome: str) -> bool:
     """Another alternation may call its outcome “form” too."""
-    from annotator.scheme import default_scheme
-
     scheme = default_scheme()
     field = scheme.by_id[scheme.outcome]
     if outcome not in frame or scheme.field_spelled(outcome) != field:

@@ -1,14 +1,16 @@
 from pathlib import Path
 
 import click
+lazy from django.core.wsgi import get_wsgi_application
+
+lazy from annotator.jobs.process import orders
+lazy from annotator.site.handover import answer_request
 
 
 @click.command("pages", hidden=True)
 @click.argument("scratch", type=Path)
 def command(scratch: Path) -> None:
     """Make the heavy pages that the web process hands over. See annotator.site.handover."""
-    from django.core.wsgi import get_wsgi_application
-
     application = get_wsgi_application()
 
     # Loaded before the first request comes.
@@ -16,8 +18,6 @@ def command(scratch: Path) -> None:
     import annotator.queries.agreement.tables
     import annotator.site.celery
     import annotator.site.urls  # noqa: F401
-    from annotator.jobs.process import orders
-    from annotator.site.handover import answer_request
 
     for _ in orders(scratch):
         answer_request(application, scratch)

@@ -5,6 +5,9 @@ import click
 
 from analysis.errors import Refusal
 from annotator.site import essay_files as shared
+lazy from analysis.profile import profile, profile_sections
+lazy from annotator.language.documents import form_labels, looks_english, tokens_of
+lazy from annotator.scheme import default_scheme
 
 
 @click.command("profile")
@@ -13,10 +16,6 @@ from annotator.site import essay_files as shared
 @click.option("--topic", help="Describe only the essays on this topic.")
 def command(files: tuple[Path, ...], output: Path, topic: str | None) -> None:
     """Describe essays by L1, level and topic, and warn if the groups are not comparable."""
-    from analysis.profile import profile, profile_sections
-    from annotator.language.documents import form_labels, looks_english, tokens_of
-    from annotator.scheme import default_scheme
-
     essays = shared.distinct_essays(files)
     if topic:
         essays = [essay for essay in essays if essay.topic.casefold() == topic.strip().casefold()]

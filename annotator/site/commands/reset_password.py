@@ -1,19 +1,16 @@
 import click
+lazy from django.contrib.auth.models import User
 
 from analysis.errors import Refusal
+lazy from annotator.actions.links import reset_link
+lazy from annotator.site.boot import boot
 
 
 @click.command("reset-password")
 @click.argument("user")
 def command(user: str) -> None:
     """Print a one-time link on which USER chooses a new password."""
-    from annotator.site.boot import boot
-
     boot()
-
-    from django.contrib.auth.models import User
-
-    from annotator.actions.links import reset_link
 
     accounts = User.objects.filter(is_active=True)
     owner = accounts.filter(username__iexact=user.strip()).first()

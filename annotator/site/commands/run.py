@@ -5,6 +5,12 @@ import click
 
 from analysis.mupdar import Options
 from annotator.site.run_options import run_options
+lazy from analysis.mupdar.output import BUNDLE, clear_results
+lazy from annotator.actions.datasets import freeze_dataset
+lazy from annotator.actions.runs import checked_design, start_run
+lazy from annotator.readers.run_options import in_scheme_terms
+lazy from annotator.site.boot import boot
+lazy from annotator.site.terminal import existing_project, run_here
 
 
 @click.command("run")
@@ -14,15 +20,7 @@ from annotator.site.run_options import run_options
 @run_options
 def command(project: str, output: Path, with_suggestions: bool, bundle: bool, **chosen: Any) -> None:
     """Freeze PROJECT's final codes, run MuPDAR and save the results in a folder."""
-    from annotator.site.boot import boot
-
     boot()
-
-    from analysis.mupdar.output import BUNDLE, clear_results
-    from annotator.actions.datasets import freeze_dataset
-    from annotator.actions.runs import checked_design, start_run
-    from annotator.readers.run_options import in_scheme_terms
-    from annotator.site.terminal import existing_project, run_here
 
     studied = existing_project(project)
     options = in_scheme_terms(Options(**chosen), studied.scheme, {})

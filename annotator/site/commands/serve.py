@@ -1,5 +1,7 @@
 import click
 
+lazy from annotator.site.server import serve
+
 
 @click.command("serve")
 @click.option("--demo", is_flag=True, help="Add a sample project, and print links to its accounts.")
@@ -8,6 +10,4 @@ import click
 @click.option("--worker/--no-worker", default=True, help="Start a worker too, unless others do the jobs.")
 def command(demo: bool, host: str, port: int, worker: bool) -> None:
     """Start the web server and its worker. Ctrl-C stops both."""
-    from annotator.site.server import serve
-
     serve(host=host, port=port, demo=demo, worker=worker)

@@ -1,5 +1,8 @@
 import click
 
+lazy from annotator.site.boot import boot
+lazy from annotator.site.worker import work
+
 
 @click.command("worker")
 @click.option(
@@ -8,10 +11,6 @@ import click
 @click.option("--supervised", is_flag=True, hidden=True)
 def command(jobs: int, supervised: bool) -> None:
     """Run a Celery worker. `serve` starts one by itself."""
-    from annotator.site.boot import boot
-
     boot()
-
-    from annotator.site.worker import work
 
     work(jobs_per_kind=jobs, supervised=supervised)
