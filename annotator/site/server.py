@@ -1,12 +1,9 @@
 """`npcoder serve`: one computer's web server and worker."""
 
-import ctypes
 import errno
 import os
-import platform
 import socket
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
@@ -18,6 +15,7 @@ lazy from django.db import connection
 from analysis.errors import Refusal
 from annotator.jobs.process import NPCODER
 from annotator.language.model import ensure_model
+from annotator.site.frugality import save_memory
 from annotator.site.home import home_folder, prepare_home, public_url, sole_use
 from annotator.site.supervisor import supervised_worker
 from annotator.site.terminal import stop_on_sigterm_as_on_ctrl_c
@@ -28,9 +26,6 @@ lazy from annotator.models import Job
 lazy from annotator.site.body_limit import LimitedChannel
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
-# Django REST framework imports these if they are installed, at a cost of 26 MB. None makes an import fail.
-UNUSED_MODULES: dict[str, Any] = {"requests": None, "pygments": None, "django.contrib.postgres": None}
-M_ARENA_MAX = -8  # from malloc.h
 WAITRESS: dict[str, Any] = {
     "threads": 8,
     "ident": "npcoder",
@@ -64,12 +59,6 @@ def serve(*, host: str, port: int, demo: bool, worker: bool) -> None:
             announce(public_url() or f"http://{name}:{listener.getsockname()[1]}", demo=demo)
             server.run()
     click.echo("npcoder has stopped.")
-
-
-def save_memory() -> None:
-    sys.modules.update(UNUSED_MODULES)
-    if platform.libc_ver()[0] == "glibc":  # or each thread would keep a heap as large as its largest page
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def web_server(application: Any, listener: socket.socket, proxy: dict[str, Any]) -> Any:
