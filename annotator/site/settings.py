@@ -120,10 +120,11 @@ JOB_SILENCE_SECONDS = env.float("NPCODER_SILENCE_SECONDS", default=30)
 if env.str("REDIS_URL", default=""):
     CELERY_BROKER_URL = env.str("REDIS_URL")
     # A page that starts a job must not wait long for a Redis that is away.
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"socket_connect_timeout": 2, "max_retries": 0}
 else:
-    CELERY_BROKER_URL = f"sqlite:///{HOME / 'broker.sqlite3'}"
+    CELERY_BROKER_URL = "sqlite://localhost"  # kombu wants a host, though none is called
     CELERY_BROKER_TRANSPORT = "annotator.site.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"path": str(HOME / "broker.sqlite3")}
 CELERY_ACCEPT_CONTENT = ["json"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep finds what the broker did not take

@@ -83,7 +83,7 @@ def test_a_message_starts_a_job_and_then_leaves_the_broker_file(tmp_path):
         wait_for((site.home / "worker.alive").exists)
         site.job(site.ask("start('probe')"), status="done")
         with closing(sqlite3.connect(site.home / "broker.sqlite3")) as broker:
-            assert broker.execute("SELECT count(*) FROM kombu_message").fetchone() == (0,)
+            assert broker.execute("SELECT count(*) FROM messages").fetchone() == (0,)
 
 
 def test_restarts_of_redis_and_postgresql_do_no_harm(tmp_path, postgresql):
