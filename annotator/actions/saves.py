@@ -44,7 +44,7 @@ class Save:
 @transaction.atomic
 def save_coding(sheet: Worksheet, phrase: Phrase, save: Save) -> Coding:
     project = sheet.seat.project
-    hold_scheme(project)
+    hold_scheme(project, only_for=phrase)
     save = replace(save, values=project.scheme.current_values(save.values))
     _check(sheet, phrase, save)
     coding = sheet.own_coding(phrase) or _blank(sheet, phrase)

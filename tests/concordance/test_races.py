@@ -1,38 +1,15 @@
 """A bulk change and a change of the scheme, each on a connection of its own."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
-
 import pytest
-from django.db import connection, transaction
 
 from annotator.models import Coding, Decision
 from tests.support.concordance import confirm, preview, undo
+from tests.support.overlap import overlapping
 from tests.support.scheme import merge
 from tests.support.study import code, targets
 
 pytestmark = pytest.mark.django_db(transaction=True)
 in_both_views = pytest.mark.parametrize(("query", "model"), [("view=own", Coding), ("view=final", Decision)])
-
-
-def overlapping(first, second):
-    """Gives the result of `second`, which starts when `first` has written and is yet to commit."""
-    if connection.vendor == "sqlite":  # one writer at a time, and the test database is in memory
-        first()
-        return second()
-
-    def on_own_connection():
-        try:
-            return second()
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(1) as pool, transaction.atomic(), connection.cursor() as cursor:
-        first()
-        later = pool.submit(on_own_connection)
-        while not wait([later], timeout=0.02).done:
-            if cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone():
-                break
-    return later.result()
 
 
 def animacies(model):
