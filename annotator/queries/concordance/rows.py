@@ -139,7 +139,10 @@ class Reader:
     def _detections(self, places: np.ndarray, essay_places: np.ndarray) -> dict[int, tuple[str, float]]:
         if self._view.name != "final":
             return {}
-        keys = self._index.lines["phrase"][places[~self._selection.still_coding[essay_places]]].tolist()
+        # In steps, since mypy takes a minute over NumPy's overloads when they are nested.
+        still_coding = self._selection.still_coding[essay_places]
+        open_places = places[~still_coding]
+        keys = self._index.lines["phrase"][open_places].tolist()
         flagged = Detection.objects.filter(pk__in=keys, flagged=True).values_list("pk", "expected", "score")
         return {pk: (self._forms.get(form, form), score) for pk, form, score in flagged}
 
