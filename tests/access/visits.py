@@ -14,6 +14,9 @@ import lxml.html
 from django.db import connection, transaction
 from django.test import Client
 
+SITE_POLICY = (
+    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
 METHODS = ("GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE")
 
 
@@ -109,7 +112,7 @@ def faults_in(visit):
 def _is_strict(policy):
     """A report stands alone, so it has a policy of its own, which names its script by a hash."""
     is_loose = re.search(r"unsafe-|\*|https?:", policy)
-    return policy.startswith(("default-src 'self';", "default-src 'none'")) and not is_loose
+    return policy == SITE_POLICY or (policy.startswith("default-src 'none'") and not is_loose)
 
 
 def _has_live_markup(text):
