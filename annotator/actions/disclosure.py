@@ -1,28 +1,26 @@
 """Notes who has seen others' answers, so that agreement can use what they had coded before."""
 
-from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from django.db.models import OuterRef, QuerySet, Subquery, Value
+from django.db.models import OuterRef, Subquery, Value
 from django.db.models.functions import Coalesce
 
-from annotator.models import Dataset, Essay
+from annotator.models import Dataset
 from annotator.models.decisions import Disclosure
 from annotator.queries.blindness import has_others_answers, refuse_if_withheld
+from annotator.queries.essays_among import SomeEssays, essays_among
 from annotator.queries.seats import Seat
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-def disclose(seat: Seat, essays: QuerySet[Essay] | Iterable[Essay | int]) -> None:
+def disclose(seat: Seat, essays: SomeEssays) -> None:
     """Call this with the essays, or their keys, whose final codes or others' answers the person is shown.
 
     It writes only where there is something that they have not seen before.
     """
-    if not isinstance(essays, QuerySet):
-        essays = Essay.objects.filter(pk__in={e.pk if isinstance(e, Essay) else e for e in essays})
     earlier = Disclosure.objects.filter(essay=OuterRef("pk"), user=seat.user).order_by("-at")
-    shown = seat.project.essays.filter(pk__in=essays.values_list("pk", flat=True))
+    shown = essays_among(seat.project, essays)
     shown = shown.alias(last_shown=Coalesce(Subquery(earlier.values("at")[:1]), Value(NEVER)))
     news = shown.filter(has_others_answers(seat, since=OuterRef("last_shown")))
     Disclosure.objects.bulk_create(

@@ -4,15 +4,14 @@ It is the decided value, else the value of the sole coder or of all coders, else
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
-
-from django.db.models import QuerySet
 
 from annotator.batching import batched_by_weight
 from annotator.models import Coding, Essay, Phrase, Project, Purpose
 from annotator.models.decisions import Decision
+from annotator.queries.essays_among import SomeEssays, essays_among
 from annotator.scheme import Scheme
 from annotator.scheme.rules import with_dependencies
 
@@ -44,7 +43,7 @@ class FinalCode:
 
 def final_codes(
     project: Project,
-    essays: QuerySet[Essay] | Iterable[Essay | int] | None = None,
+    essays: SomeEssays | None = None,
     *,
     with_excluded: bool = False,
     details: Sequence[str] = (*CONTEXT, *OFFERS),
@@ -53,11 +52,8 @@ def final_codes(
 
     `details` are the columns of each phrase to read beyond PHRASE_COLUMNS. Fewer are quicker.
     """
-    chosen = project.essays.select_related("writer").order_by("pk")
-    if isinstance(essays, QuerySet):
-        chosen = chosen.filter(pk__in=essays.values_list("pk", flat=True))
-    elif essays is not None:
-        chosen = chosen.filter(pk__in={e.pk if isinstance(e, Essay) else e for e in essays})
+    chosen = project.essays.all() if essays is None else essays_among(project, essays)
+    chosen = chosen.select_related("writer").order_by("pk")
     for batch in batched_by_weight(chosen.iterator(), TARGETS_PER_QUERY, lambda e: e.target_count or 1):
         phrases: dict[int, list[PhraseRow]] = defaultdict(list)
         in_order = Phrase.objects.filter(essay__in=batch).order_by("essay", "head_start", "pk")
